@@ -1,0 +1,83 @@
+//! Problems as the stages find them: worded, but with no file position.
+//!
+//! Each stage lists its wording in one [`problems!`] table. A problem is held beside a token
+//! index, which the unit turns into a file, line and column only when it is shown.
+
+/// The index of a token in its item.
+pub type TokenIndex = u32;
+
+/// A token of a unit: the occurrence of an item, and a token in that item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Place {
+    pub item: u32,
+    pub token: TokenIndex,
+}
+
+/// How much a problem matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Severity {
+    /// Legal but suspicious code that other compilers accept in silence.
+    Lint,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Problem {
+    pub severity: Severity,
+    /// A stable name for the kind of problem, in snake case.
+    pub code: &'static str,
+    pub message: String,
+    /// What to change.
+    pub help: Option<String>,
+    /// Further lines, such as the candidates of a call.
+    pub notes: Vec<String>,
+}
+
+impl Problem {
+    pub fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.help = help.into().or(self.help);
+        self
+    }
+
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+
+    /// Adds "did you mean" if one of `known` is close to `name`.
+    pub fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let lower = name.to_lowercase();
+        let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
+        let closest = known
+            .into_iter()
+            .filter(|other| *other != name && other.len().abs_diff(name.len()) <= 3)
+            .map(|other| (distance(other), other))
+            .filter(|&(distance, _)| distance <= name.len() / 3)
+            .min();
+        self.with_help(closest.map(|(_, other)| format!("did you mean `{other}`?")))
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// Declares a stage's problems: a constructor for each row, named by its code.
+///
+/// A row is `Error undeclared(name) = "`{name}` is not declared", "optional help";`.
+macro_rules! problems {
+    ($($severity:ident $code:ident($($arg:ident),*) = $message:literal $(, $help:literal)?;)*) => {$(
+        #[cold]
+        pub(crate) fn $code($($arg: impl std::fmt::Display),*) -> $crate::base::Problem {
+            $crate::base::Problem {
+                severity: $crate::base::Severity::$severity,
+                code: stringify!($code),
+                message: std::fmt::format(format_args!($message)),
+                help: None$(.or(Some(std::fmt::format(format_args!($help)))))?,
+                notes: Vec::new(),
+            }
+        }
+    )*};
+}
+pub(crate) use problems;

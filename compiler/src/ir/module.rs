@@ -1,0 +1,36 @@
+//! A linked module, apart from its functions.
+
+use super::{Global, Operands};
+use crate::base::Symbol;
+use crate::options::Target;
+use crate::spirv::Need;
+
+/// Types and constants are not listed: a module has those that its other parts reach.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Module {
+    pub target: Target,
+    pub vulkan_memory_model: bool,
+    /// None in a library.
+    pub entry: Option<EntryPoint>,
+    pub needs: Vec<Need>,
+    /// The operands of `OpSource`.
+    pub source: Operands,
+    pub source_extensions: Vec<Symbol>,
+    /// Every global variable, in its final form.
+    pub variables: Vec<Global>,
+    /// The earlier form of a variable or its type that some function names, and the final one.
+    pub replacements: Vec<(Global, Global)>,
+    /// Each reference type with its pointee.
+    pub references: Vec<(Global, Global)>,
+    /// Other globals that stay although no code may use them, such as specialization constants.
+    pub kept: Vec<Global>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EntryPoint {
+    pub execution_model: u32,
+    pub function: Global,
+    pub name: Symbol,
+    /// Each mode with its operands; with a global among them it is `OpExecutionModeId`.
+    pub modes: Vec<(u32, Operands)>,
+}

@@ -1,0 +1,40 @@
+//! Shader text in, SPIR-V and diagnostics out. The crate starts no thread, prints nothing and makes
+//! no call to the operating system.
+//!
+//! The modules are listed in the order of the pipeline, and each imports only from earlier ones.
+
+// What the stages are made of.
+mod base;
+
+pub mod diagnostic;
+
+pub mod options;
+
+mod spirv;
+
+mod types;
+
+mod tree;
+
+mod ir;
+
+mod glsl;
+
+mod db;
+
+// The stages.
+mod source;
+
+mod lex;
+
+mod preprocess;
+
+mod parse;
+
+mod typing;
+
+mod optimise;
+
+pub mod listing;
+
+pub mod session;

@@ -1,0 +1,3 @@
+//! The GLSL parser.
+
+pub mod syntax;

@@ -1,0 +1,3 @@
+//! Items to syntax trees.
+
+pub mod glsl;

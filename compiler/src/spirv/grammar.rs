@@ -1,0 +1,1 @@
+//! Capabilities, their extensions, and what is newer than rspirv.

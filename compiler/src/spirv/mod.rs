@@ -1,0 +1,70 @@
+//! Facts about SPIR-V. Opcodes and capabilities are open numbers, since shaders can name ones that
+//! are newer than any grammar.
+
+pub mod grammar;
+
+pub use rspirv::spirv::{
+    BuiltIn, Capability, Decoration as DecorationKind, ExecutionMode, ExecutionModel, GlslStd450Op,
+    ImageFormat, Op, StorageClass,
+};
+
+use crate::base::Symbol;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Opcode(pub u16);
+
+impl Opcode {
+    pub const fn of(op: Op) -> Opcode {
+        Opcode(op as u16)
+    }
+
+    /// The opcode to match on; [`Op::Nop`] for one that rspirv does not know.
+    #[inline]
+    pub fn known(self) -> Op {
+        Op::from_u32(self.0.into()).unwrap_or(Op::Nop)
+    }
+}
+
+impl From<Op> for Opcode {
+    fn from(op: Op) -> Opcode {
+        Opcode::of(op)
+    }
+}
+
+impl PartialEq<Op> for Opcode {
+    fn eq(&self, op: &Op) -> bool {
+        self.0 == *op as u16
+    }
+}
+
+/// Something that a module must declare before it may use a feature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Need {
+    /// Brings its own extension along, where the target's version needs one.
+    Capability(u32),
+    Extension(&'static str),
+    /// An extension that the shader spelled out.
+    NamedExtension(Symbol),
+    /// An execution mode with no operands, such as `DepthReplacing`.
+    Mode(u32),
+}
+
+impl Need {
+    pub const fn capability(capability: Capability) -> Need {
+        Need::Capability(capability as u32)
+    }
+}
+
+impl From<Capability> for Need {
+    fn from(capability: Capability) -> Need {
+        Need::capability(capability)
+    }
+}
+
+/// A literal string as instruction words: UTF-8, with a terminator, padded with zeros.
+pub fn string_words(text: &str) -> impl Iterator<Item = u32> {
+    let (whole, rest) = text.as_bytes().as_chunks::<4>();
+    let mut last = [0; 4];
+    last[..rest.len()].copy_from_slice(rest);
+    whole.iter().copied().chain([last]).map(u32::from_le_bytes)
+}

@@ -1,0 +1,154 @@
+//! What items declare to each other and tell link. All of it is interned by content, so a user of
+//! a name depends on what the name means and not on the text that declared it.
+
+use super::LocalId;
+use crate::base::{Id, Symbol, Table, TokenIndex};
+use crate::spirv::{Need, Opcode, StorageClass};
+use crate::types::{Argument, Constant, Precision, Qualifiers, Type};
+
+#[derive(Default)]
+pub struct Declarations {
+    pub variables: Table<Variable>,
+    pub signatures: Table<Signature>,
+    pub referents: Table<Referent>,
+}
+
+/// What a name means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binding {
+    /// Its declaration had an error.
+    Error,
+    Local(LocalId),
+    Variable(Id<Variable>),
+    /// A member of a block with no instance name.
+    Member(Id<Variable>, u32),
+    Constant(Constant, Precision),
+    Type(Type),
+    /// The name of a `buffer_reference` block, which is a type. None until its members are known.
+    Reference(Option<Id<Referent>>),
+    /// The name of any other block, which is only reserved.
+    Block(StorageClass),
+    Function(Id<Signature>),
+}
+
+/// A global variable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Variable {
+    /// The same in every redeclaration of this variable, and in no other variable of the unit.
+    pub key: Symbol,
+    /// Empty for a block with no instance name.
+    pub name: Symbol,
+    pub ty: Type,
+    /// A buffer is `StorageBuffer` for every target; lowering knows the older form.
+    pub storage: StorageClass,
+    pub qualifiers: Qualifiers,
+    /// Goes into the `OpVariable`. Other initial values are assigned as the entry point starts.
+    pub initializer: Option<Constant>,
+    /// The mode that sizes the outer array, if the source leaves it unsized.
+    pub sized_by: Option<IoArray>,
+}
+
+/// Arrays with an element for each vertex or primitive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IoArray {
+    InputVertices,
+    OutputVertices,
+    OutputPrimitives,
+    /// `gl_PrimitiveIndicesNV`.
+    OutputIndices,
+}
+
+/// The block behind a [`Type::Reference`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Referent {
+    /// A [`Type::Struct`].
+    pub block: Type,
+    /// What `buffer_reference_align` says, if it is there.
+    pub alignment: Option<u32>,
+}
+
+/// All that a caller knows of a function.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub name: Symbol,
+    pub parameters: Box<[Parameter]>,
+    pub result: Type,
+    pub result_precision: Precision,
+    /// The function is this instruction, and has no body.
+    pub instruction: Option<Box<SpirvInstruction>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Parameter {
+    pub ty: Type,
+    /// Has `Flags::IN`, `Flags::OUT` or both.
+    pub qualifiers: Qualifiers,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SpirvInstruction {
+    /// An extended instruction set; with one, `opcode` is a number in it.
+    pub set: Option<Symbol>,
+    pub opcode: Opcode,
+    pub needs: Vec<Need>,
+    pub variadic: bool,
+}
+
+/// The head of a function that has a body.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    pub signature: Id<Signature>,
+    /// SPIR-V's function control mask.
+    pub control: u32,
+    /// What its attributes ask of the module.
+    pub needs: Vec<Need>,
+    /// The name, and the closing brace.
+    pub token: TokenIndex,
+    pub end: TokenIndex,
+}
+
+/// What link needs to know of an item, whether or not it is ever called.
+#[derive(Debug, Default, PartialEq)]
+pub struct Summary {
+    /// The variables that it declares or redeclares, each at its name.
+    pub variables: Vec<(Id<Variable>, TokenIndex)>,
+    /// The variables that its code names, each once.
+    pub uses: Vec<Id<Variable>>,
+    /// The functions that it calls or passes, each once.
+    pub calls: Vec<(Id<Signature>, TokenIndex)>,
+    pub indices: Vec<IndexUse>,
+    /// Specialization constants that it declares, which a module has even if they are unused.
+    pub constants: Vec<(Constant, TokenIndex)>,
+    pub referents: Vec<Id<Referent>>,
+}
+
+/// An index into an unsized array.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct IndexUse {
+    /// The [`Variable::key`].
+    pub variable: Symbol,
+    /// The member of the block, or None for the variable's own outer array.
+    pub member: Option<u32>,
+    /// None if it is not constant.
+    pub index: Option<u32>,
+    pub token: TokenIndex,
+}
+
+/// An execution mode.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mode {
+    pub kind: u32,
+    pub arguments: Vec<Argument>,
+}
+
+/// What a whole shader says about its stage.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Pipeline {
+    pub execution_model: u32,
+    pub modes: Vec<Mode>,
+    pub needs: Vec<Need>,
+    /// Constants that the module has even if no code uses them, such as the workgroup size.
+    pub constants: Vec<Constant>,
+    /// By [`IoArray`].
+    pub array_lengths: [Option<u32>; 4],
+}

@@ -1,0 +1,12 @@
+//! The typed tree: what a definition means, whatever language it was written in.
+
+mod body;
+mod declaration;
+pub mod intrinsic;
+
+pub use body::{Body, Case, Expr, ExprId, ExprKind, Local, LocalId, LoopControl, Stmt, StmtKind};
+pub use declaration::{
+    Binding, Declarations, Function, IndexUse, IoArray, Mode, Parameter, Pipeline, Referent,
+    Signature, SpirvInstruction, Summary, Variable,
+};
+pub use intrinsic::Intrinsic;

@@ -1,0 +1,121 @@
+//! Where things lie in buffer memory under std140, std430 and scalar rules.
+
+use super::{Flags, Member, Struct, Type, Types};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Packing {
+    Std140,
+    Std430,
+    Scalar,
+}
+
+/// The rules in force at some depth of a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rules {
+    pub packing: Packing,
+    pub row_major: bool,
+}
+
+/// In bytes. Sizes saturate, so that a caller can refuse what is too large.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub size: u32,
+    pub alignment: u32,
+}
+
+fn round_up(value: u32, alignment: u32) -> u32 {
+    value.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
+}
+
+impl Rules {
+    pub fn new(packing: Packing) -> Rules {
+        Rules { packing, row_major: false }
+    }
+
+    /// The rules inside a member.
+    pub fn within(self, member: &Member) -> Rules {
+        let flags = member.qualifiers.flags;
+        let inherited = self.row_major && !flags.contains(Flags::COLUMN_MAJOR);
+        Rules { row_major: inherited || flags.contains(Flags::ROW_MAJOR), ..self }
+    }
+
+    pub fn extent(self, types: &Types, ty: Type) -> Extent {
+        match ty {
+            Type::Scalar(scalar) => Extent { size: scalar.bytes(), alignment: scalar.bytes() },
+            Type::Vector(scalar, width) => self.vector(scalar.bytes(), width.into()),
+            Type::Matrix(scalar, columns, rows) => {
+                let (count, width) = if self.row_major { (rows, columns) } else { (columns, rows) };
+                self.sequence(self.vector(scalar.bytes(), width.into()), count.into())
+            }
+            Type::Array(id) => {
+                let array = types.arrays[id];
+                self.sequence(
+                    self.extent(types, array.element),
+                    array.length.default_value().unwrap_or(1),
+                )
+            }
+            Type::Struct(id) => self.lay_out(types, &types.structs[id], |_| ()),
+            Type::Generic(id) if types.generics[id].is_vector() => {
+                self.vector(types.component(ty).map_or(4, |s| s.bytes()), types.part_count(ty))
+            }
+            // References and bindless handles are 64-bit addresses.
+            _ => Extent { size: 8, alignment: 8 },
+        }
+    }
+
+    /// The distance between the elements of an array of `element`.
+    pub fn array_stride(self, types: &Types, element: Type) -> u32 {
+        self.stride(self.extent(types, element))
+    }
+
+    /// The distance between the columns, or rows, of a matrix or of each matrix of an array.
+    pub fn matrix_stride(self, types: &Types, ty: Type) -> Option<u32> {
+        let Type::Matrix(scalar, columns, rows) = types.innermost(ty) else { return None };
+        let width = if self.row_major { columns } else { rows };
+        Some(self.stride(self.vector(scalar.bytes(), width.into())))
+    }
+
+    pub fn offsets(self, types: &Types, of: &Struct) -> Vec<u32> {
+        let mut offsets = Vec::with_capacity(of.members.len());
+        self.lay_out(types, of, |offset| offsets.push(offset));
+        offsets
+    }
+
+    fn lay_out(self, types: &Types, of: &Struct, mut placed: impl FnMut(u32)) -> Extent {
+        let (mut next, mut end, mut alignment) = (0, 0, self.aggregate_alignment(1));
+        for member in &of.members {
+            let extent = self.within(member).extent(types, member.ty);
+            let wanted = extent.alignment.max(member.align.unwrap_or(1));
+            let offset = round_up(member.offset.unwrap_or(next), wanted);
+            placed(offset);
+            next = offset.saturating_add(extent.size);
+            end = end.max(next);
+            alignment = alignment.max(extent.alignment);
+        }
+        let size = if self.packing == Packing::Scalar { end } else { round_up(end, alignment) };
+        Extent { size, alignment }
+    }
+
+    fn vector(self, component: u32, width: u32) -> Extent {
+        let lanes =
+            if self.packing == Packing::Scalar { 1 } else { width.min(4).next_power_of_two() };
+        Extent { size: component.saturating_mul(width), alignment: component * lanes }
+    }
+
+    fn sequence(self, element: Extent, count: u32) -> Extent {
+        let stride = self.stride(element);
+        // Scalar layout has no padding after the last element.
+        let last = if self.packing == Packing::Scalar { element.size } else { stride };
+        let size = stride.saturating_mul(count.saturating_sub(1)).saturating_add(last);
+        Extent { size, alignment: self.aggregate_alignment(element.alignment) }
+    }
+
+    fn stride(self, element: Extent) -> u32 {
+        round_up(element.size, self.aggregate_alignment(element.alignment))
+    }
+
+    /// std140 aligns every array and struct as a `vec4`.
+    fn aggregate_alignment(self, alignment: u32) -> u32 {
+        if self.packing == Packing::Std140 { alignment.max(16) } else { alignment }
+    }
+}

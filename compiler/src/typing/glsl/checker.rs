@@ -1,0 +1,159 @@
+//! The state of typing one item, which the rules in the sibling modules share.
+
+use super::{Context, Defaults, Dialect, Modes};
+use crate::base::{Problem, Symbol, TokenIndex};
+use crate::db::Store;
+use crate::glsl::{Gate, Stages};
+use crate::options::Stage;
+use crate::parse::glsl::syntax::Syntax;
+use crate::tree::{Binding, Declarations, Expr, ExprId, ExprKind, Signature, Stmt, StmtKind};
+use crate::types::{Constant, Flags, Precision, Type, Types};
+use crate::typing::scope::Scopes;
+use crate::typing::{Requirement, Subject, Typed};
+
+pub(super) struct Checker<'a> {
+    pub types: &'a Types,
+    pub declarations: &'a Declarations,
+    pub syntax: &'a Syntax,
+    pub context: &'a Context,
+    pub dialect: Dialect,
+    pub scopes: Scopes,
+    /// The function whose body is being typed.
+    pub signature: Option<&'a Signature>,
+    /// The statements of the innermost open block.
+    pub statements: Vec<Stmt>,
+    pub loop_depth: u32,
+    pub switch_depth: u32,
+    /// Whether any control flow is open, or a `return` has been seen.
+    pub control_depth: u32,
+    pub has_returned: bool,
+    pub out: Typed,
+}
+
+/// Types one item, given the declarations of the names in it.
+pub fn check(
+    store: &Store,
+    syntax: &Syntax,
+    visible: &[(Symbol, Binding)],
+    context: &Context,
+) -> Typed {
+    let mut checker = Checker {
+        types: &store.types,
+        declarations: &store.declarations,
+        syntax,
+        context,
+        dialect: context.dialect,
+        scopes: Scopes::with_capacity(syntax.names.len()),
+        signature: None,
+        statements: Vec::new(),
+        loop_depth: 0,
+        switch_depth: 0,
+        control_depth: 0,
+        has_returned: false,
+        out: Typed::default(),
+    };
+    for &(name, binding) in visible {
+        checker.scopes.add(name, binding);
+    }
+    for declaration in &syntax.declarations {
+        checker.declaration(declaration);
+    }
+    checker.out.body.statements = checker.statements;
+    checker.out
+}
+
+impl<'a> Checker<'a> {
+    pub fn report(&mut self, token: TokenIndex, problem: Problem) {
+        self.out.problems.push((token, problem));
+    }
+
+    /// Reports a problem and leaves a hole.
+    pub fn fail(&mut self, token: TokenIndex, problem: Problem) -> ExprId {
+        self.report(token, problem);
+        self.hole(token)
+    }
+
+    pub fn hole(&mut self, token: TokenIndex) -> ExprId {
+        self.add(ExprKind::Error, Type::Error, token)
+    }
+
+    /// Notes the use of a feature, unless every unit that shares this definition has it.
+    #[inline]
+    pub fn require(&mut self, gate: Gate, subject: Subject, token: TokenIndex) {
+        let is_core =
+            gate.is_core(self.dialect.version) && self.dialect.target.has_spirv(gate.spirv);
+        let in_stage =
+            gate.stages == Stages::ALL || self.stage().is_some_and(|s| gate.stages.contains(s));
+        if !(is_core && in_stage) {
+            self.out.requirements.push(Requirement { gate, subject, token });
+        }
+    }
+
+    /// Known if the item's syntax `sees_stage`.
+    pub fn stage(&self) -> Option<Stage> {
+        self.context.stage.as_ref().map(|&(stage, _)| stage)
+    }
+
+    pub fn modes(&self) -> Option<&Modes> {
+        self.out.modes.as_deref().or(self.context.stage.as_ref().map(|(_, modes)| modes))
+    }
+
+    /// A change made inside a function's block ends with that block.
+    pub fn defaults(&self) -> &Defaults {
+        self.out.defaults.as_deref().unwrap_or(&self.context.defaults)
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &'a str {
+        &self.types.symbols[symbol]
+    }
+
+    /// Declares a name in the innermost scope, with no check for a clash.
+    pub fn bind(&mut self, name: Symbol, binding: Binding) {
+        self.scopes.add(name, binding);
+        if self.scopes.is_global() {
+            self.out.declared.push((name, binding));
+        }
+    }
+
+    /// Adds an expression with no precision and no flags.
+    #[inline]
+    pub fn add(&mut self, kind: ExprKind, ty: Type, token: TokenIndex) -> ExprId {
+        self.out.body.exprs.push(Expr {
+            kind,
+            ty,
+            precision: Precision::None,
+            flags: Flags::empty(),
+            token,
+        })
+    }
+
+    pub fn add_constant(&mut self, constant: Constant, token: TokenIndex) -> ExprId {
+        self.add(ExprKind::Constant(constant), self.types.constants[constant].ty, token)
+    }
+
+    pub fn add_statement(&mut self, kind: StmtKind, token: TokenIndex) {
+        self.statements.push(Stmt { kind, token });
+    }
+
+    /// The constant that an expression is, be it known or specializable.
+    #[inline]
+    pub fn constant_of(&self, expr: ExprId) -> Option<Constant> {
+        if let ExprKind::Constant(constant) = self[expr].kind { Some(constant) } else { None }
+    }
+}
+
+impl std::ops::Index<ExprId> for Checker<'_> {
+    type Output = Expr;
+
+    #[inline]
+    fn index(&self, id: ExprId) -> &Expr {
+        &self.out.body.exprs[id]
+    }
+}
+
+impl std::ops::IndexMut<ExprId> for Checker<'_> {
+    #[inline]
+    fn index_mut(&mut self, id: ExprId) -> &mut Expr {
+        &mut self.out.body.exprs[id]
+    }
+}

@@ -1,0 +1,49 @@
+//! Gives a definition its meaning: a typed body with constants folded, the names that it declares,
+//! and a summary for link.
+//!
+//! Invariant: typing sees nothing but its definition. What depends on the rest of the unit, such as
+//! the enabled extensions, comes back as a [`Requirement`] for the unit to check.
+
+pub mod glsl;
+mod scope;
+
+use crate::base::{Problem, Symbol, TokenIndex};
+use crate::glsl::Gate;
+use crate::tree::{Binding, Body, Function, Summary};
+use crate::types::Type;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Typed {
+    /// The global names that the item declares, in order.
+    pub declared: Vec<(Symbol, Binding)>,
+    /// The defaults and modes that hold after it, if it changes them.
+    pub defaults: Option<Box<glsl::Defaults>>,
+    pub modes: Option<Box<glsl::Modes>>,
+    /// Without a function, the statements of the body initialise globals.
+    pub function: Option<Function>,
+    pub body: Body,
+    pub summary: Summary,
+    pub requirements: Vec<Requirement>,
+    pub problems: Vec<(TokenIndex, Problem)>,
+    /// Names that are not declared, for which only the unit can suggest a spelling.
+    pub unknown_names: Vec<(TokenIndex, Symbol)>,
+}
+
+/// A use of a feature that some versions, stages or sets of extensions lack.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Requirement {
+    pub gate: Gate,
+    pub subject: Subject,
+    pub token: TokenIndex,
+}
+
+/// What a message calls a feature.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    /// A name of the language, shown in backquotes.
+    Word(&'static str),
+    Name(Symbol),
+    Type(Type),
+    /// Plain words, such as "an array of arrays".
+    Phrase(&'static str),
+}
