@@ -1,0 +1,54 @@
+//! Dependency files, as make and ninja read them.
+
+use crate::compiler::session::Dependency;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rule {
+    /// The rule's left side, already escaped.
+    pub target: String,
+    /// Adds an empty rule for each header, so that make survives its removal.
+    pub phony: bool,
+    /// Names the files by their full paths, not as they were typed.
+    pub absolute: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Depfile {
+    pub path: PathBuf,
+    pub rule: Rule,
+}
+
+impl Rule {
+    pub fn text(&self, dependencies: &[Dependency]) -> String {
+        let read = dependencies.iter().filter(|file| file.fingerprint.is_some());
+        let files: Vec<_> = read
+            .map(|file| escape(if self.absolute { &file.resolved } else { &file.typed }))
+            .collect();
+        let mut text = format!("{}: {}\n", self.target, files.join(" "));
+        for header in files.iter().skip(1).filter(|_| self.phony) {
+            let _ = writeln!(text, "{header}:");
+        }
+        text
+    }
+}
+
+/// `path` as one word of a rule.
+pub fn escape(path: &Path) -> String {
+    let mut word = String::new();
+    for (index, c) in path.to_string_lossy().char_indices() {
+        match c {
+            '$' => word.push('$'),
+            ':' if cfg!(windows) && index == 1 => {}
+            ' ' | '\t' | '\n' | '#' | ':' => {
+                // Backslashes are literal except before an escape, where each must be doubled.
+                let backslashes = word.len() - word.trim_end_matches('\\').len();
+                word.extend(std::iter::repeat_n('\\', backslashes + 1));
+            }
+            _ => {}
+        }
+        word.push(c);
+    }
+    word
+}

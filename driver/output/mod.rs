@@ -1,0 +1,7 @@
+//! What gets written, and how it reaches the disk.
+
+pub mod depfile;
+pub mod file;
+mod format;
+
+pub use format::Format;

@@ -1,0 +1,20 @@
+//! Resource limits as text: names and numbers between white space.
+
+use crate::compiler::options::{LimitDefaults, Limits};
+
+/// Adds the settings in `text` to `limits`.
+pub fn read(text: &str, limits: &mut Limits) -> Result<(), String> {
+    let mut words = text.split_whitespace();
+    while let Some(name) = words.next() {
+        let value = words.next().and_then(|word| word.parse().ok());
+        let value = value.ok_or_else(|| format!("the limit {name} needs an integer value"))?;
+        limits.overrides.push((name.to_owned(), value));
+    }
+    Ok(())
+}
+
+/// Every limit with its default, in the form that [`read`] takes.
+pub fn show(defaults: LimitDefaults) -> String {
+    let limits = Limits { defaults, overrides: Vec::new() };
+    limits.overrides.iter().map(|(name, value)| format!("{name} {value}\n")).collect()
+}

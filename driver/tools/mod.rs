@@ -1,0 +1,90 @@
+//! The command lines of glslc and glslang, read into one common form.
+
+mod flags;
+mod glslang;
+mod glslc;
+mod limits;
+mod messages;
+mod run;
+
+pub use run::run;
+
+use crate::compiler::session::Request;
+use crate::output::Format;
+use crate::output::depfile::{Depfile, Rule};
+use std::path::{Path, PathBuf};
+
+/// A compiler whose command line we take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Glslc,
+    Glslang,
+}
+
+impl Tool {
+    /// The tool that a program's path names.
+    pub fn named(program: &str) -> Option<Tool> {
+        let name = program.rsplit(['/', '\\']).next()?;
+        match name.strip_suffix(".exe").unwrap_or(name) {
+            "glslc" => Some(Tool::Glslc),
+            "glslang" | "glslangValidator" => Some(Tool::Glslang),
+            _ => None,
+        }
+    }
+
+    /// Reads the arguments of a call made in `directory`.
+    pub fn parse(self, directory: &Path, args: &[&str]) -> Result<Invocation, String> {
+        let parse = match self {
+            Tool::Glslc => glslc::parse,
+            Tool::Glslang => glslang::parse,
+        };
+        if !args.iter().any(|arg| arg.starts_with('@')) {
+            return parse(directory, args);
+        }
+        let mut read = Vec::new();
+        let expanded = flags::expand_response_files(directory, args, &mut read)?;
+        let mut call = parse(directory, &expanded.iter().map(String::as_str).collect::<Vec<_>>())?;
+        call.read.append(&mut read);
+        Ok(call)
+    }
+}
+
+/// What one call of a tool asks for.
+#[derive(Debug, Default)]
+pub struct Invocation {
+    /// The text that answers a question such as `--help`; there are no jobs then.
+    pub answer: Option<String>,
+    pub jobs: Vec<Job>,
+    pub messages: messages::Style,
+    /// The files that options came from.
+    pub read: Vec<PathBuf>,
+}
+
+impl Invocation {
+    fn answering(answer: String) -> Invocation {
+        Invocation { answer: Some(answer), ..Invocation::default() }
+    }
+}
+
+/// One compile. A source that is text stands for standard input.
+#[derive(Debug)]
+pub struct Job {
+    pub request: Request,
+    pub product: Product,
+    /// As typed; none for standard output.
+    pub output: Option<PathBuf>,
+    pub depfile: Option<Depfile>,
+    /// Prints the module as text too.
+    pub listings: Vec<fn(&[u32]) -> String>,
+}
+
+#[derive(Debug)]
+pub enum Product {
+    Module(Format),
+    Preprocessed,
+    Dependencies(Rule),
+}
+
+const NO_HLSL: &str = "HLSL is not supported: this compiler reads GLSL only";
+const FOR_HLSL: &str = "it is for HLSL, and this compiler reads GLSL only";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
