@@ -6,8 +6,10 @@ use std::path::PathBuf;
 /// Everything about one compile except its source.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
-    /// The stage; without one, the source must have a `#pragma shader_stage`.
+    /// The stage, whatever the source says.
     pub stage: Option<Stage>,
+    /// The stage of a source that has no `#pragma shader_stage`.
+    pub default_stage: Option<Stage>,
     pub target: Target,
     pub preprocessor: PreprocessorOptions,
     pub language: LanguageOptions,

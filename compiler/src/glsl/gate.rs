@@ -88,6 +88,10 @@ impl Stages {
         Stage::Callable,
     ]);
 
+    /// Fragment shaders, and any shader whose invocations form derivative groups.
+    pub const DERIVATIVES: Stages = Stages::FRAGMENT.and(Stages::DERIVATIVE_GROUPS);
+    pub const DERIVATIVE_GROUPS: Stages = Stages(1 << 15);
+
     pub const fn of(stages: &[Stage]) -> Stages {
         match stages {
             [] => Stages(0),
@@ -102,6 +106,10 @@ impl Stages {
 
     pub const fn except(self, other: Stages) -> Stages {
         Stages(self.0 & !other.0)
+    }
+
+    pub const fn overlaps(self, other: Stages) -> bool {
+        self.0 & other.0 != 0
     }
 
     pub const fn contains(self, stage: Stage) -> bool {

@@ -4,6 +4,7 @@ use super::{Intrinsic, Signature, Variable};
 use crate::base::{Arena, Id, List, Lists, Symbol, TokenIndex};
 use crate::spirv::Opcode;
 use crate::types::{BinaryOp, Constant, Flags, Operation, Precision, Qualifiers, Type};
+use smallvec::{SmallVec, smallvec};
 
 pub type ExprId = Id<Expr>;
 pub type LocalId = Id<Local>;
@@ -17,6 +18,68 @@ pub struct Body {
     /// The parameters come first.
     pub locals: Arena<Local>,
     pub statements: Vec<Stmt>,
+}
+
+impl Body {
+    /// The expressions that one is made of, in the order of evaluation.
+    pub fn operands(&self, id: ExprId) -> SmallVec<[ExprId; 4]> {
+        use ExprKind::*;
+        match self.exprs[id].kind {
+            Error | Constant(_) | Local(_) | Global(_) | Function(_) => SmallVec::new(),
+            Dereference(a, _) | Increment { target: a, .. } | Length(a) | NonUniform(a) => {
+                smallvec![a]
+            }
+            Index(a, b)
+            | ShortCircuit(_, a, b)
+            | Comma(a, b)
+            | Combine(a, b)
+            | Assign { target: a, value: b, .. } => smallvec![a, b],
+            Conditional(a, b, c) => smallvec![a, b, c],
+            Operation(_, list) | Call(_, list) | Intrinsic(_, list) => self.lists[list].into(),
+        }
+    }
+
+    /// What an element, member or swizzle is taken from.
+    pub fn base(&self, id: ExprId) -> Option<ExprId> {
+        match self.exprs[id].kind {
+            ExprKind::Index(base, _) => Some(base),
+            ExprKind::Operation(Operation::Extract(_) | Operation::Swizzle(_), base) => {
+                Some(self.lists[base][0])
+            }
+            _ => None,
+        }
+    }
+
+    /// An expression, and then each [`Body::base`] in turn.
+    pub fn path(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(Some(id), |&id| self.base(id))
+    }
+
+    /// The end of the [`Body::path`].
+    pub fn root(&self, id: ExprId) -> ExprId {
+        self.path(id).last().unwrap_or(id)
+    }
+
+    /// Every statement, at any depth, in source order.
+    pub fn visit_statements<'a>(&'a self, mut visit: impl FnMut(&'a Stmt)) {
+        fn walk<'a>(statements: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
+            for stmt in statements {
+                visit(stmt);
+                match &stmt.kind {
+                    StmtKind::Block(body) | StmtKind::Loop { body, .. } => walk(body, visit),
+                    StmtKind::If { then, otherwise, .. } => {
+                        walk(then, visit);
+                        walk(otherwise.as_deref().unwrap_or_default(), visit);
+                    }
+                    StmtKind::Switch { cases, .. } => {
+                        cases.iter().for_each(|case| walk(&case.body, visit))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        walk(&self.statements, &mut visit);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

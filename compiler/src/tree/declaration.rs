@@ -3,7 +3,7 @@
 
 use super::LocalId;
 use crate::base::{Id, Symbol, Table, TokenIndex};
-use crate::spirv::{Need, Opcode, StorageClass};
+use crate::spirv::{DecorationKind, Need, Opcode, StorageClass};
 use crate::types::{Argument, Constant, Precision, Qualifiers, Type};
 
 #[derive(Default)]
@@ -120,6 +120,8 @@ pub struct Summary {
     /// Specialization constants that it declares, which a module has even if they are unused.
     pub constants: Vec<(Constant, TokenIndex)>,
     pub referents: Vec<Id<Referent>>,
+    /// Decorations that a variable, named by its key, gets from the way it is used.
+    pub decorations: Vec<(Symbol, DecorationKind)>,
 }
 
 /// An index into an unsized array.

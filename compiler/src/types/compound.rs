@@ -21,6 +21,11 @@ pub enum Length {
 }
 
 impl Length {
+    /// Whether no specialization constant has a say in it.
+    pub fn is_settled(self) -> bool {
+        !matches!(self, Length::Specialized(..))
+    }
+
     pub fn default_value(self) -> Option<u32> {
         match self {
             Length::Fixed(length) | Length::Specialized(_, length) => Some(length),

@@ -76,6 +76,14 @@ impl Types {
         }
     }
 
+    /// Whether it is an expression on specialization constants.
+    pub fn is_computed(&self, constant: Constant) -> bool {
+        match &self.constants[constant].value {
+            Value::Named(named) => self.is_computed(named.value),
+            value => matches!(value, Value::Computed(..)),
+        }
+    }
+
     /// The components that the constant has if nothing is specialized.
     pub fn default_components(&self, constant: Constant) -> Option<Components> {
         let ConstantData { ty, value } = &self.constants[constant];
@@ -83,13 +91,18 @@ impl Types {
             Value::Known(components) => Some(components.clone()),
             Value::Specializable(bits) => Some(smallvec![*bits]),
             Value::Named(named) => self.default_components(named.value),
-            Value::Computed(operation, operands) => {
-                let values: Vec<_> =
-                    operands.iter().map(|&c| self.default_components(c)).collect::<Option<_>>()?;
-                let types = operands.iter().map(|&operand| self.constants[operand].ty);
-                let operands: Vec<_> = types.zip(values.iter().map(|v| &v[..])).collect();
-                arithmetic::fold(self, *operation, *ty, &operands)
-            }
+            Value::Computed(operation, operands) => self
+                .defaults
+                .get_or(constant, || {
+                    let values: Vec<_> = operands
+                        .iter()
+                        .map(|&c| self.default_components(c))
+                        .collect::<Option<_>>()?;
+                    let types = operands.iter().map(|&operand| self.constants[operand].ty);
+                    let operands: Vec<_> = types.zip(values.iter().map(|v| &v[..])).collect();
+                    arithmetic::fold(self, *operation, *ty, &operands)
+                })
+                .clone(),
             Value::Null | Value::String(_) => None,
         }
     }

@@ -81,6 +81,13 @@ impl Rules {
         offsets
     }
 
+    /// Where the last member ends, with no padding after it.
+    pub fn end(self, types: &Types, of: &Struct) -> u32 {
+        let size = |member: &Member| self.within(member).extent(types, member.ty).size;
+        let ends = self.offsets(types, of).into_iter().zip(&of.members);
+        ends.map(|(offset, member)| offset.saturating_add(size(member))).max().unwrap_or(0)
+    }
+
     fn lay_out(self, types: &Types, of: &Struct, mut placed: impl FnMut(u32)) -> Extent {
         let (mut next, mut end, mut alignment) = (0, 0, self.aggregate_alignment(1));
         for member in &of.members {

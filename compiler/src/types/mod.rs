@@ -20,7 +20,7 @@ pub use operation::{BinaryOp, Operation, Swizzle, UnaryOp};
 pub use qualifiers::{Argument, Decoration, Flags, Precision, Qualifiers};
 pub use scalar::Scalar;
 
-use crate::base::{Id, Symbol, Symbols, Table};
+use crate::base::{Id, Memo, Symbol, Symbols, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -93,6 +93,11 @@ impl Type {
         matches!(self, Type::Scalar(_))
     }
 
+    /// Whether a precision qualifier means anything for values of the type.
+    pub const fn has_precision(self) -> bool {
+        matches!(self.scalar(), Some(Scalar::I32 | Scalar::U32 | Scalar::F32))
+    }
+
     pub const fn is_error(self) -> bool {
         matches!(self, Type::Error)
     }
@@ -106,6 +111,7 @@ pub struct Types {
     pub structs: Table<Struct>,
     pub generics: Table<Generic>,
     pub constants: Table<ConstantData>,
+    defaults: Memo<Constant, Option<Components>>,
 }
 
 impl Types {

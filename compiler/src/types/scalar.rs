@@ -91,6 +91,10 @@ impl Scalar {
         self.is_integer() && !self.is_signed()
     }
 
+    pub const fn has_arithmetic(self) -> bool {
+        !self.is_storage_float() && !matches!(self, Scalar::Bool)
+    }
+
     /// Floats that can be stored and converted, but have no arithmetic.
     pub const fn is_storage_float(self) -> bool {
         self as u8 >= Scalar::BFloat16 as u8

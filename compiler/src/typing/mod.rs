@@ -5,6 +5,8 @@
 //! the enabled extensions, comes back as a [`Requirement`] for the unit to check.
 
 pub mod glsl;
+mod precise;
+mod precision;
 mod scope;
 
 use crate::base::{Problem, Symbol, TokenIndex};
@@ -44,6 +46,8 @@ pub enum Subject {
     Word(&'static str),
     Name(Symbol),
     Type(Type),
+    /// Computing with a type, as opposed to storing it.
+    Arithmetic(Type),
     /// Plain words, such as "an array of arrays".
     Phrase(&'static str),
 }

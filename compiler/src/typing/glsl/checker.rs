@@ -1,15 +1,20 @@
 //! The state of typing one item, which the rules in the sibling modules share.
 
 use super::{Context, Defaults, Dialect, Modes};
-use crate::base::{Problem, Symbol, TokenIndex};
+use crate::base::{Arena, Id, Lists, Problem, Symbol, TokenIndex};
 use crate::db::Store;
+use crate::glsl::qualifiers::QualifierWord;
 use crate::glsl::{Gate, Stages};
 use crate::options::Stage;
-use crate::parse::glsl::syntax::Syntax;
+use crate::parse::glsl::syntax::{Declaration, Qualifier, QualifierKind, Syntax};
 use crate::tree::{Binding, Declarations, Expr, ExprId, ExprKind, Signature, Stmt, StmtKind};
+use crate::tree::{LocalId, Variable};
 use crate::types::{Constant, Flags, Precision, Type, Types};
+use crate::typing::precise::mark_precise;
+use crate::typing::precision::push_precision_down;
 use crate::typing::scope::Scopes;
 use crate::typing::{Requirement, Subject, Typed};
+use rustc_hash::FxHashSet;
 
 pub(super) struct Checker<'a> {
     pub types: &'a Types,
@@ -24,9 +29,12 @@ pub(super) struct Checker<'a> {
     pub statements: Vec<Stmt>,
     pub loop_depth: u32,
     pub switch_depth: u32,
-    /// Whether any control flow is open, or a `return` has been seen.
+    /// How many selections and loops are open.
     pub control_depth: u32,
     pub has_returned: bool,
+    pub used_variables: FxHashSet<Id<Variable>>,
+    /// The constant indices into local arrays that have no size.
+    pub local_indices: Vec<(LocalId, u32)>,
     pub out: Typed,
 }
 
@@ -50,16 +58,36 @@ pub fn check(
         switch_depth: 0,
         control_depth: 0,
         has_returned: false,
+        used_variables: FxHashSet::default(),
+        local_indices: Vec::new(),
         out: Typed::default(),
     };
+    checker.out.body.exprs = Arena::with_capacity(syntax.exprs.len() + syntax.exprs.len() / 4);
+    checker.out.body.lists = Lists::with_capacity(syntax.exprs.len());
     for &(name, binding) in visible {
         checker.scopes.add(name, binding);
     }
     for declaration in &syntax.declarations {
         checker.declaration(declaration);
     }
-    checker.out.body.statements = checker.statements;
-    checker.out
+    let Checker { mut out, statements, .. } = checker;
+    out.body.statements = statements;
+    if !out.body.statements.is_empty() {
+        let signature = out.function.as_ref().map(|f| &store.declarations.signatures[f.signature]);
+        push_precision_down(
+            &mut out.body,
+            signature.map_or(Precision::None, |s| s.result_precision),
+        );
+        mark_precise(&store.types, &mut out.body, has_precise_result(syntax));
+    }
+    out
+}
+
+fn has_precise_result(syntax: &Syntax) -> bool {
+    let is_precise = |q: &Qualifier| {
+        matches!(q.kind, QualifierKind::Word(QualifierWord::Flag(Flags::PRECISE), _))
+    };
+    matches!(&syntax.declarations[..], [Declaration::Function(f)] if f.qualifiers.iter().any(is_precise))
 }
 
 impl<'a> Checker<'a> {
@@ -118,13 +146,19 @@ impl<'a> Checker<'a> {
     /// Adds an expression with no precision and no flags.
     #[inline]
     pub fn add(&mut self, kind: ExprKind, ty: Type, token: TokenIndex) -> ExprId {
-        self.out.body.exprs.push(Expr {
-            kind,
-            ty,
-            precision: Precision::None,
-            flags: Flags::empty(),
-            token,
-        })
+        self.add_qualified(kind, ty, Precision::None, Flags::empty(), token)
+    }
+
+    #[inline]
+    pub fn add_qualified(
+        &mut self,
+        kind: ExprKind,
+        ty: Type,
+        precision: Precision,
+        flags: Flags,
+        token: TokenIndex,
+    ) -> ExprId {
+        self.out.body.exprs.push(Expr { kind, ty, precision, flags, token })
     }
 
     pub fn add_constant(&mut self, constant: Constant, token: TokenIndex) -> ExprId {
