@@ -4,6 +4,7 @@ mod extension;
 pub mod functions;
 mod gate;
 pub mod keywords;
+pub mod layouts;
 pub mod limits;
 pub mod qualifiers;
 pub mod variables;
