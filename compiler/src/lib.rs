@@ -16,9 +16,9 @@ mod types;
 
 mod tree;
 
-mod ir;
-
 mod glsl;
+
+mod ir;
 
 mod db;
 
@@ -33,7 +33,17 @@ mod parse;
 
 mod typing;
 
+mod resolve;
+
+mod lower;
+
+mod link;
+
 mod optimise;
+
+mod emit;
+
+mod unit;
 
 pub mod listing;
 

@@ -300,6 +300,22 @@ pub struct CodeOptions {
     pub discard_is_terminate: bool,
 }
 
+impl CodeOptions {
+    /// Whether the module names its functions' variables, and says what its source was.
+    pub fn keeps_local_names(&self) -> bool {
+        match self.debug {
+            DebugInfo::Stripped => false,
+            DebugInfo::Names => self.optimization == OptimizationLevel::None,
+            DebugInfo::Lines | DebugInfo::NonSemantic { .. } => true,
+        }
+    }
+
+    /// Whether the module names its global variables, types and constants.
+    pub fn keeps_interface_names(&self) -> bool {
+        self.keep_names || self.keeps_local_names()
+    }
+}
+
 /// Which problems other than errors are reported.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct WarningOptions {

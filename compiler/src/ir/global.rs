@@ -1,13 +1,14 @@
 //! Module-level instructions: types, constants, variables, and the names of functions.
 
-use super::Operand;
+use super::{Operand, SmallTypes};
 use crate::base::{Id, Symbol, Table};
+use crate::spirv::grammar::newer::encoding;
 use crate::spirv::{DecorationKind, Need, Op, Opcode, StorageClass, string_words};
 use crate::types::Scalar;
 use smallvec::SmallVec;
 use std::ops::Index;
 
-pub type Global = Id<GlobalData>;
+pub type Global = Id<Entry>;
 
 /// Literals and globals only.
 pub type Operands = SmallVec<[Operand; 3]>;
@@ -66,9 +67,15 @@ impl GlobalData {
     }
 }
 
+pub struct Entry {
+    data: GlobalData,
+    /// Those that a type holds by value.
+    small_types: SmallTypes,
+}
+
 #[derive(Default)]
 pub struct Globals {
-    data: Table<GlobalData>,
+    data: Table<Entry>,
     pub notes: Table<Notes>,
 }
 
@@ -77,25 +84,71 @@ impl Index<Global> for Globals {
 
     #[inline]
     fn index(&self, global: Global) -> &GlobalData {
-        &self.data[global]
+        &self.data[global].data
     }
 }
 
-/// The `FPEncoding` and the capability of each float that is not an IEEE type.
+/// The `FPEncoding` of each float that is not an IEEE type.
 const FLOAT_ENCODINGS: [(Scalar, u32); 8] = [
     (Scalar::BFloat16, 0),
     (Scalar::E4M3, 4214),
     (Scalar::E5M2, 4215),
-    (Scalar::E2M3, 4223),
-    (Scalar::E3M2, 4224),
-    (Scalar::E2M1, 4225),
-    (Scalar::UE8M0, 4226),
-    (Scalar::MxInt8, 4227),
+    (Scalar::E2M3, encoding::FLOAT6_E2M3_EXT),
+    (Scalar::E3M2, encoding::FLOAT6_E3M2_EXT),
+    (Scalar::E2M1, encoding::FLOAT4_E2M1_EXT),
+    (Scalar::UE8M0, encoding::FLOAT8_UNSIGNED_E8M0_EXT),
+    (Scalar::MxInt8, encoding::MX_INT8_EXT),
 ];
 
 impl Globals {
     pub fn intern(&self, data: GlobalData) -> Global {
-        self.data.intern(data)
+        // Found before the table is locked, since it reads the table.
+        let small_types = match data.op.known() {
+            Op::TypeInt | Op::TypeFloat => {
+                scalar_of(&data).map_or(SmallTypes::empty(), SmallTypes::of)
+            }
+            Op::TypeVector
+            | Op::TypeMatrix
+            | Op::TypeArray
+            | Op::TypeRuntimeArray
+            | Op::TypeStruct
+            | Op::TypeVectorIdEXT => data
+                .operands
+                .iter()
+                .filter_map(|operand| operand.as_global())
+                .map(|part| self.small_types(part))
+                .collect(),
+            _ => SmallTypes::empty(),
+        };
+        self.data.intern_by(
+            data,
+            |data, known| *data == known.data,
+            |data| Entry { data, small_types },
+        )
+    }
+
+    #[inline]
+    pub fn small_types(&self, ty: Global) -> SmallTypes {
+        self.data[ty].small_types
+    }
+
+    /// Whether a type holds small types, or points to one that does.
+    pub fn touches_small_types(&self, ty: Global) -> bool {
+        let pointee = self[ty].operands.get(1).filter(|_| self[ty].op == Op::TypePointer);
+        !self.small_types(pointee.and_then(|pointee| pointee.as_global()).unwrap_or(ty)).is_empty()
+    }
+
+    /// What is left of a type after all array dimensions.
+    pub fn innermost(&self, ty: Global) -> &GlobalData {
+        match self.part_type(ty, 0).filter(|_| self[ty].op == Op::TypeArray) {
+            Some(element) => self.innermost(element),
+            None => &self[ty],
+        }
+    }
+
+    /// An extended instruction set.
+    pub fn import(&self, set: &str) -> Global {
+        self.text(Op::ExtInstImport, set)
     }
 
     /// An instruction with no notes.
@@ -129,20 +182,7 @@ impl Globals {
 
     /// The scalar that a type is.
     pub fn as_scalar(&self, ty: Global) -> Option<Scalar> {
-        use Operand::Literal;
-        match (self[ty].op.known(), &self[ty].operands[..]) {
-            (Op::TypeBool, _) => Some(Scalar::Bool),
-            (Op::TypeInt, &[Literal(bits @ (8 | 16 | 32 | 64)), Literal(signed)]) => {
-                Some(Scalar::integer(bits as u8, signed == 1))
-            }
-            (Op::TypeFloat, [Literal(16)]) => Some(Scalar::F16),
-            (Op::TypeFloat, [Literal(32)]) => Some(Scalar::F32),
-            (Op::TypeFloat, [Literal(64)]) => Some(Scalar::F64),
-            (Op::TypeFloat, &[_, Literal(encoding)]) => {
-                FLOAT_ENCODINGS.iter().find(|row| row.1 == encoding).map(|row| row.0)
-            }
-            _ => None,
-        }
+        scalar_of(&self[ty])
     }
 
     pub fn pointer_type(&self, storage: StorageClass, pointee: Global) -> Global {
@@ -165,5 +205,22 @@ impl Globals {
             Scalar::Bool => self.plain(Op::ConstantTrue, Some(ty), &[]),
             _ => self.plain(Op::Constant, Some(ty), &words[..scalar.bits().div_ceil(32).into()]),
         }
+    }
+}
+
+fn scalar_of(ty: &GlobalData) -> Option<Scalar> {
+    use Operand::Literal;
+    match (ty.op.known(), &ty.operands[..]) {
+        (Op::TypeBool, _) => Some(Scalar::Bool),
+        (Op::TypeInt, &[Literal(bits @ (8 | 16 | 32 | 64)), Literal(signed)]) => {
+            Some(Scalar::integer(bits as u8, signed == 1))
+        }
+        (Op::TypeFloat, [Literal(16)]) => Some(Scalar::F16),
+        (Op::TypeFloat, [Literal(32)]) => Some(Scalar::F32),
+        (Op::TypeFloat, [Literal(64)]) => Some(Scalar::F64),
+        (Op::TypeFloat, &[_, Literal(encoding)]) => {
+            FLOAT_ENCODINGS.iter().find(|row| row.1 == encoding).map(|row| row.0)
+        }
+        _ => None,
     }
 }

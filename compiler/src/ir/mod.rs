@@ -8,7 +8,9 @@ mod function;
 mod global;
 mod module;
 mod order;
+mod small_types;
 
 pub use function::{Block, BlockData, Function, Inst, Marks, Operand, Value};
 pub use global::{Decoration, Global, GlobalData, Globals, Notes, Operands};
 pub use module::{EntryPoint, Module};
+pub use small_types::SmallTypes;

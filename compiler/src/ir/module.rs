@@ -2,6 +2,7 @@
 
 use super::{Global, Operands};
 use crate::base::Symbol;
+use crate::glsl::Extensions;
 use crate::options::Target;
 use crate::spirv::Need;
 
@@ -9,13 +10,12 @@ use crate::spirv::Need;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Module {
     pub target: Target,
-    pub vulkan_memory_model: bool,
     /// None in a library.
     pub entry: Option<EntryPoint>,
     pub needs: Vec<Need>,
     /// The operands of `OpSource`.
     pub source: Operands,
-    pub source_extensions: Vec<Symbol>,
+    pub source_extensions: Extensions,
     /// Every global variable, in its final form.
     pub variables: Vec<Global>,
     /// The earlier form of a variable or its type that some function names, and the final one.
@@ -24,6 +24,22 @@ pub struct Module {
     pub references: Vec<(Global, Global)>,
     /// Other globals that stay although no code may use them, such as specialization constants.
     pub kept: Vec<Global>,
+}
+
+impl Module {
+    pub fn new(target: Target) -> Module {
+        Module {
+            target,
+            entry: None,
+            needs: Vec::new(),
+            source: Operands::new(),
+            source_extensions: Extensions::default(),
+            variables: Vec::new(),
+            replacements: Vec::new(),
+            references: Vec::new(),
+            kept: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@
 use super::LocalId;
 use crate::base::{Id, Symbol, Table, TokenIndex};
 use crate::spirv::{DecorationKind, Need, Opcode, StorageClass};
-use crate::types::{Argument, Constant, Precision, Qualifiers, Type};
+use crate::types::{Argument, Constant, Flags, Precision, Qualifiers, Struct, Type, Types};
 
 #[derive(Default)]
 pub struct Declarations {
@@ -46,6 +46,39 @@ pub struct Variable {
     pub initializer: Option<Constant>,
     /// The mode that sizes the outer array, if the source leaves it unsized.
     pub sized_by: Option<IoArray>,
+}
+
+impl Variable {
+    /// The block that it is, or is an array of.
+    pub fn block<'a>(&self, types: &'a Types) -> Option<&'a Struct> {
+        types.as_struct(types.innermost(self.ty)).filter(|of| of.block.is_some())
+    }
+
+    /// Its name, or that of its block if it has none.
+    pub fn display_name<'a>(&self, types: &'a Types) -> &'a str {
+        let name = &types.symbols[self.name];
+        self.block(types)
+            .filter(|_| name.is_empty())
+            .map_or(name, |block| &types.symbols[block.name])
+    }
+
+    /// Whether it has a descriptor set and a binding.
+    pub fn is_descriptor(&self, types: &Types) -> bool {
+        !self.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP)
+            && match self.storage {
+                StorageClass::Uniform
+                | StorageClass::StorageBuffer
+                | StorageClass::TileAttachmentQCOM => true,
+                StorageClass::UniformConstant => types.is_opaque(types.innermost(self.ty)),
+                _ => false,
+            }
+    }
+
+    pub fn is_writable(&self) -> bool {
+        use StorageClass::*;
+        !matches!(self.storage, Input | Uniform | UniformConstant | PushConstant)
+            && !self.qualifiers.flags.contains(Flags::READONLY)
+    }
 }
 
 /// Arrays with an element for each vertex or primitive.
@@ -122,6 +155,8 @@ pub struct Summary {
     pub referents: Vec<Id<Referent>>,
     /// Decorations that a variable, named by its key, gets from the way it is used.
     pub decorations: Vec<(Symbol, DecorationKind)>,
+    /// It names a cooperative type, and those exist only under the Vulkan memory model.
+    pub is_cooperative: bool,
 }
 
 /// An index into an unsized array.
@@ -151,6 +186,10 @@ pub struct Pipeline {
     pub needs: Vec<Need>,
     /// Constants that the module has even if no code uses them, such as the workgroup size.
     pub constants: Vec<Constant>,
+    /// Variables that the module has even if no code uses them.
+    pub variables: Vec<Variable>,
+    /// Each transform feedback buffer that has a stride, with that stride.
+    pub xfb_strides: Vec<(u32, u32)>,
     /// By [`IoArray`].
     pub array_lengths: [Option<u32>; 4],
 }

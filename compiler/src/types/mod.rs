@@ -220,6 +220,40 @@ impl Types {
         }
     }
 
+    /// The elements in all dimensions of an array; one for anything else.
+    pub fn element_count(&self, ty: Type) -> u32 {
+        self.as_array(ty).map_or(1, |array| {
+            self.element_count(array.element).saturating_mul(self.part_count(ty).max(1))
+        })
+    }
+
+    /// How many locations an input or output takes.
+    pub fn locations(&self, ty: Type) -> u32 {
+        let column =
+            |scalar: Scalar, width: u8| if scalar.bits() == 64 && width > 2 { 2 } else { 1 };
+        self.sum_over(ty, &|leaf| match leaf {
+            Type::Vector(scalar, width) => column(scalar, width),
+            Type::Matrix(scalar, columns, rows) => u32::from(columns) * column(scalar, rows),
+            _ => 1,
+        })
+    }
+
+    /// How many locations a uniform of OpenGL's default block takes.
+    pub fn uniform_locations(&self, ty: Type) -> u32 {
+        self.sum_over(ty, &|_| 1)
+    }
+
+    fn sum_over(&self, ty: Type, leaf: &impl Fn(Type) -> u32) -> u32 {
+        let each = match self.innermost(ty) {
+            Type::Struct(id) => self.structs[id]
+                .members
+                .iter()
+                .fold(0, |sum, member| self.sum_over(member.ty, leaf).saturating_add(sum)),
+            inner => leaf(inner),
+        };
+        each.saturating_mul(self.element_count(ty))
+    }
+
     /// Whether the type, or any element or member in it, passes `test`.
     pub fn contains(&self, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
         test(ty)

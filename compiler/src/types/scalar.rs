@@ -1,5 +1,8 @@
 //! The scalar types.
 
+use crate::spirv::grammar::newer::capability;
+use crate::spirv::{Capability, Need};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     Bool,
@@ -89,6 +92,21 @@ impl Scalar {
 
     pub const fn is_unsigned(self) -> bool {
         self.is_integer() && !self.is_signed()
+    }
+
+    /// What a module needs in order to have the type at all.
+    pub fn capability(self) -> Option<Need> {
+        Some(match self {
+            Scalar::I64 | Scalar::U64 => Capability::Int64.into(),
+            Scalar::F64 => Capability::Float64.into(),
+            Scalar::BFloat16 => Capability::BFloat16TypeKHR.into(),
+            Scalar::E5M2 | Scalar::E4M3 => Capability::Float8EXT.into(),
+            Scalar::E3M2 | Scalar::E2M3 => Need::Capability(capability::FLOAT6_EXT),
+            Scalar::E2M1 => Need::Capability(capability::FLOAT4_EXT),
+            Scalar::UE8M0 => Need::Capability(capability::FLOAT8_UNSIGNED_E8M0_EXT),
+            Scalar::MxInt8 => Need::Capability(capability::MX_INT8_EXT),
+            _ => return None,
+        })
     }
 
     pub const fn has_arithmetic(self) -> bool {

@@ -6,10 +6,10 @@ use crate::db::Store;
 use crate::glsl::qualifiers::QualifierWord;
 use crate::glsl::{Gate, Stages};
 use crate::options::Stage;
-use crate::parse::glsl::syntax::{Declaration, Qualifier, QualifierKind, Syntax};
+use crate::parse::glsl::syntax::{BaseType, Declaration, Qualifier, QualifierKind, Syntax};
 use crate::tree::{Binding, Declarations, Expr, ExprId, ExprKind, Signature, Stmt, StmtKind};
 use crate::tree::{LocalId, Variable};
-use crate::types::{Constant, Flags, Precision, Type, Types};
+use crate::types::{Constant, Flags, GenericKind, Precision, Type, Types};
 use crate::typing::precise::mark_precise;
 use crate::typing::precision::push_precision_down;
 use crate::typing::scope::Scopes;
@@ -72,6 +72,16 @@ pub fn check(
     }
     let Checker { mut out, statements, .. } = checker;
     out.body.statements = statements;
+    out.summary.is_cooperative = syntax.types.values().iter().any(|ty| {
+        use GenericKind::*;
+        matches!(
+            ty.base,
+            BaseType::Generic {
+                kind: CooperativeMatrix | CooperativeMatrixNv | CooperativeVector,
+                ..
+            }
+        )
+    });
     if !out.body.statements.is_empty() {
         let signature = out.function.as_ref().map(|f| &store.declarations.signatures[f.signature]);
         push_precision_down(

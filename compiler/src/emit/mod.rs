@@ -1,0 +1,36 @@
+//! Writes a linked program as SPIR-V words.
+//!
+//! A function is encoded once, with gaps for its ids, and shared. What runs for each module is a
+//! copy that fills the gaps, and the writing of the globals that they reach.
+
+mod encoded;
+mod writer;
+
+use crate::link::Program;
+use crate::lower::{Routine, lower};
+use crate::options::OptimizationLevel;
+use crate::source::Db;
+use encoded::Encoded;
+use std::sync::Arc;
+
+#[salsa::tracked(no_eq)]
+fn encode<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Encoded {
+    Encoded::new(db.store(), lower(db, routine), true)
+}
+
+#[salsa::tracked(no_eq)]
+pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Arc<[u32]> {
+    let (store, options) = (db.store(), program.options(db));
+    if options.optimization == OptimizationLevel::None {
+        let functions: Vec<_> =
+            program.routines(db).iter().map(|&routine| encode(db, routine)).collect();
+        return writer::write(store, program.module(db), &functions, options);
+    }
+    let (module, functions) = (
+        program.module(db).clone(),
+        program.routines(db).iter().map(|&r| Arc::new(lower(db, r).clone())).collect::<Vec<_>>(),
+    ); // PENDING
+    let encoded: Vec<_> =
+        functions.iter().map(|f| Encoded::new(store, f, options.keeps_local_names())).collect();
+    writer::write(store, &module, &encoded.iter().collect::<Vec<_>>(), options)
+}

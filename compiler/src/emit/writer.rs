@@ -1,0 +1,324 @@
+//! Numbers and writes the parts of one module.
+
+use super::encoded::{Encoded, decoration_head, header};
+use crate::db::Store;
+use crate::ir::{EntryPoint, Global, GlobalData, Module, Notes, Operand, SmallTypes};
+use crate::options::{CodeOptions, OptimizationLevel};
+use crate::spirv::grammar::capability_extension;
+use crate::spirv::{Capability, Need, Op, Opcode, StorageClass, string_words};
+use crate::types::Scalar;
+use rspirv::spirv::{AddressingModel, MAGIC_NUMBER, MemoryModel};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// No generator number is registered for this compiler, and zero says so.
+const GENERATOR: u32 = 0;
+
+struct Writer<'a> {
+    store: &'a Store,
+    module: &'a Module,
+    with_names: bool,
+    ids: FxHashMap<Global, u32>,
+    bound: u32,
+    needs: Vec<Need>,
+    small_types: SmallTypes,
+    /// The variables that the entry point lists.
+    interface: Vec<u32>,
+    imports: Vec<u32>,
+    strings: Vec<u32>,
+    names: Vec<u32>,
+    decorations: Vec<u32>,
+    declarations: Vec<u32>,
+}
+
+fn instruction(out: &mut Vec<u32>, op: impl Into<Opcode>, words: impl IntoIterator<Item = u32>) {
+    let start = out.len();
+    out.push(0);
+    out.extend(words);
+    out[start] = header(op, out.len() - start - 1);
+}
+
+pub fn write(
+    store: &Store,
+    module: &Module,
+    functions: &[&Encoded],
+    options: CodeOptions,
+) -> Arc<[u32]> {
+    let code_len: usize = functions.iter().map(|function| function.code.len()).sum();
+    let expected = 32 + code_len / 16;
+    let mut writer = Writer {
+        store,
+        module,
+        with_names: options.keeps_interface_names(),
+        ids: FxHashMap::with_capacity_and_hasher(expected.min(400), Default::default()),
+        bound: 1,
+        needs: module.needs.clone(),
+        small_types: SmallTypes::empty(),
+        interface: Vec::with_capacity(module.variables.len()),
+        imports: Vec::new(),
+        strings: Vec::new(),
+        names: Vec::with_capacity(8 * expected),
+        decorations: Vec::with_capacity(4 * expected),
+        declarations: Vec::with_capacity(8 * expected),
+    };
+    if options.optimization == OptimizationLevel::None {
+        writer.id(store.globals.import("GLSL.std.450"));
+    }
+    let (mut code, mut ids) = (Vec::with_capacity(code_len), Vec::new());
+    for function in functions {
+        ids.clear();
+        ids.extend(function.slots.iter().map(|slot| match *slot {
+            Some(global) => writer.id(global),
+            None => writer.fresh(),
+        }));
+        function.code.fill(&ids, &mut code);
+        function.decorations.fill(&ids, &mut writer.decorations);
+        if options.keeps_local_names() {
+            function.names.fill(&ids, &mut writer.names);
+        }
+        function.needs.iter().for_each(|&need| writer.need(need));
+    }
+    for &global in module.variables.iter().chain(&module.kept) {
+        writer.id(global);
+    }
+    let mut source = Vec::new();
+    if options.keeps_local_names() {
+        writer.source(&mut source);
+    }
+    let mut entry = Vec::new();
+    module.entry.as_ref().inspect(|point| writer.entry_point(point, &mut entry));
+    let (head, memory_model) = writer.head();
+    let Writer { imports, strings, names, decorations, declarations, .. } = &writer;
+    [
+        &head[..],
+        imports,
+        &memory_model,
+        &entry,
+        strings,
+        &source,
+        names,
+        decorations,
+        declarations,
+        &code,
+    ]
+    .concat()
+    .into()
+}
+
+impl Writer<'_> {
+    fn fresh(&mut self) -> u32 {
+        self.bound += 1;
+        self.bound - 1
+    }
+
+    fn need(&mut self, need: Need) {
+        if !self.needs.contains(&need) {
+            self.needs.push(need);
+        }
+    }
+
+    fn word(&mut self, operand: Operand) -> u32 {
+        match operand {
+            Operand::Global(global) => self.id(global),
+            _ => operand.as_literal().expect("globals have no operands in functions"),
+        }
+    }
+
+    /// The id of a global, which is written after all that it names if it is new.
+    #[inline]
+    fn id(&mut self, global: Global) -> u32 {
+        self.ids.get(&global).copied().unwrap_or_else(|| self.declare(global))
+    }
+
+    fn declare(&mut self, global: Global) -> u32 {
+        let data = &self.store.globals[global];
+        if data.key.is_some() {
+            if let Some(&(_, later)) = self.module.replacements.iter().find(|row| row.0 == global) {
+                let id = self.id(later);
+                self.ids.insert(global, id);
+                return id;
+            }
+            if data.op == Op::TypePointer {
+                return self.declare_reference(global, data);
+            }
+        }
+        let mut words: SmallVec<[u32; 8]> = data.ty.map(|ty| self.id(ty)).into_iter().collect();
+        let at = words.len();
+        words.extend(data.operands.iter().map(|&operand| self.word(operand)));
+        // A cycle through a reference type has written it already.
+        if let Some(&id) = self.ids.get(&global) {
+            return id;
+        }
+        let id = self.fresh();
+        self.ids.insert(global, id);
+        words.insert(at, id);
+        data.notes.inspect(|&notes| self.notes(id, &self.store.globals.notes[notes]));
+        self.note_use(global, data, id);
+        match data.op.known() {
+            Op::Function => {}
+            Op::ExtInstImport => instruction(&mut self.imports, data.op, words),
+            Op::String => instruction(&mut self.strings, data.op, words),
+            _ => instruction(&mut self.declarations, data.op, words),
+        }
+        id
+    }
+
+    /// Declared forward, since its block may lead back to it.
+    fn declare_reference(&mut self, global: Global, data: &GlobalData) -> u32 {
+        let (id, class) = (self.fresh(), StorageClass::PhysicalStorageBuffer as u32);
+        self.ids.insert(global, id);
+        data.notes.inspect(|&notes| self.notes(id, &self.store.globals.notes[notes]));
+        instruction(&mut self.declarations, Op::TypeForwardPointer, [id, class]);
+        let known = self.module.references.iter().find(|row| row.0 == global).map(|row| row.1);
+        // One that was only ever declared forward can point to anything.
+        let pointee =
+            self.id(known.unwrap_or_else(|| self.store.globals.plain(Op::TypeStruct, None, &[])));
+        instruction(&mut self.declarations, Op::TypePointer, [id, class, pointee]);
+        id
+    }
+
+    /// What a global's being in the module asks of the rest.
+    fn note_use(&mut self, global: Global, data: &GlobalData, id: u32) {
+        let globals = &self.store.globals;
+        match data.op.known() {
+            Op::TypeInt | Op::TypeFloat => {
+                self.small_types |= globals.small_types(global);
+                globals
+                    .as_scalar(global)
+                    .and_then(Scalar::capability)
+                    .inspect(|&need| self.need(need));
+            }
+            Op::Variable | Op::UntypedVariableKHR => {
+                let is_io = [StorageClass::Input, StorageClass::Output]
+                    .map(|class| Operand::Literal(class as u32))
+                    .contains(&data.operands[0]);
+                self.interface.extend((is_io || self.module.target.has_spirv(4)).then_some(id));
+            }
+            // A module may have constants only of the types that it can compute with.
+            _ => data
+                .ty
+                .into_iter()
+                .flat_map(|ty| globals.small_types(ty).arithmetic())
+                .for_each(|need| self.need(need)),
+        }
+    }
+
+    fn notes(&mut self, id: u32, notes: &Notes) {
+        if self.with_names {
+            let text = |name| string_words(&self.store.types.symbols[name]);
+            notes.name.inspect(|&name| {
+                instruction(&mut self.names, Op::Name, [id].into_iter().chain(text(name)))
+            });
+            for (index, &name) in (0..).zip(&notes.member_names) {
+                instruction(
+                    &mut self.names,
+                    Op::MemberName,
+                    [id, index].into_iter().chain(text(name)),
+                );
+            }
+        }
+        for decoration in &notes.decorations {
+            let operands: SmallVec<[u32; 4]> =
+                decoration.operands.iter().map(|&operand| self.word(operand)).collect();
+            let (header, head) = decoration_head(decoration);
+            self.decorations.extend([header, id]);
+            self.decorations.extend(head);
+            self.decorations.extend_from_slice(&operands);
+        }
+        notes.needs.iter().for_each(|&need| self.need(need));
+    }
+
+    fn source(&mut self, out: &mut Vec<u32>) {
+        let words: Vec<_> = self.module.source.iter().map(|&operand| self.word(operand)).collect();
+        instruction(out, Op::Source, words);
+        for extension in self.module.source_extensions.iter() {
+            instruction(out, Op::SourceExtension, string_words(&extension.to_string()));
+        }
+    }
+
+    fn entry_point(&mut self, entry: &EntryPoint, out: &mut Vec<u32>) {
+        let function = self.id(entry.function);
+        let mut modes = Vec::new();
+        for (kind, operands) in &entry.modes {
+            let has_ids = operands.iter().any(|operand| operand.as_global().is_some());
+            let words: SmallVec<[u32; 4]> =
+                operands.iter().map(|&operand| self.word(operand)).collect();
+            instruction(
+                &mut modes,
+                if has_ids { Op::ExecutionModeId } else { Op::ExecutionMode },
+                [function, *kind].into_iter().chain(words),
+            );
+        }
+        for &need in &self.needs {
+            if let Need::Mode(kind) = need
+                && entry.modes.iter().all(|mode| mode.0 != kind)
+            {
+                instruction(&mut modes, Op::ExecutionMode, [function, kind]);
+            }
+        }
+        let name = string_words(&self.store.types.symbols[entry.name]);
+        instruction(
+            out,
+            Op::EntryPoint,
+            [entry.execution_model, function]
+                .into_iter()
+                .chain(name)
+                .chain(self.interface.iter().copied()),
+        );
+        out.append(&mut modes);
+    }
+
+    /// The header with capabilities and extensions, and the memory model.
+    fn head(&mut self) -> (Vec<u32>, [u32; 3]) {
+        let target = self.module.target;
+        let capabilities_of = |needs: &[Need]| -> Vec<u32> {
+            needs
+                .iter()
+                .filter_map(|need| {
+                    if let Need::Capability(capability) = *need { Some(capability) } else { None }
+                })
+                .collect()
+        };
+        let unstored = self.small_types - SmallTypes::stored_under(&capabilities_of(&self.needs));
+        self.needs.extend(unstored.arithmetic());
+        let mut capabilities = capabilities_of(&self.needs);
+        capabilities.sort_unstable();
+        capabilities.dedup();
+        let named = self.needs.iter().filter_map(|need| match *need {
+            Need::Extension(name) => Some(name),
+            Need::NamedExtension(name) => Some(&self.store.types.symbols[name]),
+            _ => None,
+        });
+        let mut extensions: Vec<&str> = named.collect();
+        extensions.extend(
+            capabilities
+                .iter()
+                .filter_map(|&capability| capability_extension(capability, target.spirv))
+                .map(|name| name as &str),
+        );
+        extensions.sort_unstable();
+        extensions.dedup();
+
+        let mut head =
+            vec![MAGIC_NUMBER, 1 << 16 | u32::from(target.spirv.0) << 8, GENERATOR, self.bound, 0];
+        capabilities
+            .iter()
+            .for_each(|&capability| instruction(&mut head, Op::Capability, [capability]));
+        extensions
+            .into_iter()
+            .for_each(|name| instruction(&mut head, Op::Extension, string_words(name)));
+        let has = |capability: Capability| capabilities.contains(&(capability as u32));
+        let addressing = if has(Capability::PhysicalStorageBufferAddresses) {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
+        let model = if has(Capability::VulkanMemoryModel) {
+            MemoryModel::Vulkan
+        } else {
+            MemoryModel::GLSL450
+        };
+        (head, [header(Op::MemoryModel, 2), addressing as u32, model as u32])
+    }
+}

@@ -1,0 +1,118 @@
+//! Descriptor sets and bindings: shifts, and the assignment of those that the source leaves out.
+
+use super::variables::{Entry, Variables};
+use super::{Report, problems};
+use crate::options::{InterfaceOptions, ResourceKind, Stage, Target};
+use crate::spirv::DecorationKind::{Binding, DescriptorSet};
+use crate::spirv::StorageClass;
+use crate::tree::Variable;
+use crate::types::{ImageKind, Opaque, Type, Types};
+use rustc_hash::FxHashSet;
+
+fn kind_of(types: &Types, variable: &Variable) -> Option<ResourceKind> {
+    Some(match (types.innermost(variable.ty), variable.storage) {
+        (Type::Sampler { .. }, _) => ResourceKind::Sampler,
+        (Type::Image(image), _) => match image.kind {
+            ImageKind::Combined => ResourceKind::CombinedSampler,
+            ImageKind::Storage => ResourceKind::Image,
+            _ => ResourceKind::Texture,
+        },
+        (Type::Opaque(Opaque::AccelerationStructure), _) => ResourceKind::AccelerationStructure,
+        (Type::Generic(_), _) => ResourceKind::Image,
+        (_, StorageClass::Uniform) => ResourceKind::UniformBuffer,
+        (_, StorageClass::StorageBuffer) => ResourceKind::StorageBuffer,
+        _ => return None,
+    })
+}
+
+/// A shift for one set beats one for all sets, and a later one an earlier.
+fn shift(options: &InterfaceOptions, stage: Stage, kind: ResourceKind, set: u32) -> u32 {
+    let find = |kind, set| {
+        let shifts = options.shifts.iter().rev();
+        shifts
+            .filter(|shift| shift.stage.is_none_or(|only| only == stage))
+            .find(|shift| shift.kind == kind && shift.set == set)
+    };
+    let of = |kind| find(kind, Some(set)).or(find(kind, None));
+    let fallback = || of(ResourceKind::Texture).filter(|_| kind == ResourceKind::CombinedSampler);
+    of(kind).or_else(fallback).map_or(0, |shift| shift.by)
+}
+
+impl Variables<'_> {
+    pub(super) fn assign_bindings(
+        &mut self,
+        stage: Stage,
+        options: &InterfaceOptions,
+        target: Target,
+        report: &mut Report,
+    ) {
+        let types = &self.store.types;
+        let applies = |only: Option<Stage>| only.is_none_or(|only| only == stage);
+        let default_set =
+            options.default_sets.iter().rev().find(|row| applies(row.0)).map(|row| row.1);
+        // In OpenGL each element of an array has a binding of its own.
+        let span = |variable: &Variable| {
+            if target.is_vulkan() { 1 } else { types.element_count(variable.ty).min(1 << 16) }
+        };
+        let mut taken = FxHashSet::default();
+        let mut unbound: Vec<(&mut Entry, u32, u32)> = Vec::new();
+
+        for entry in self.entries.values_mut().filter(|entry| entry.variable.is_descriptor(types)) {
+            let name = || entry.variable.display_name(types);
+            if let Some(given) = options
+                .resource_bindings
+                .iter()
+                .rev()
+                .find(|given| applies(given.stage) && given.name == name())
+            {
+                entry.decorate(DescriptorSet, &[given.set]);
+                entry.decorate(Binding, &[given.binding]);
+            }
+            if let (None, Some(set)) = (entry.variable.qualifiers.value(DescriptorSet), default_set)
+            {
+                entry.decorate(DescriptorSet, &[set]);
+            }
+            let set = entry.variable.qualifiers.value(DescriptorSet).unwrap_or(0);
+            let Some(kind) = kind_of(types, &entry.variable) else { continue };
+            let base = shift(options, stage, kind, set);
+            match entry.variable.qualifiers.value(Binding) {
+                Some(binding) => {
+                    let first = binding.saturating_add(base);
+                    if base != 0 {
+                        entry.decorate(Binding, &[first]);
+                    }
+                    if options.auto_bindings {
+                        taken.extend(
+                            (first..first.saturating_add(span(&entry.variable)))
+                                .map(|binding| (set, binding)),
+                        );
+                    }
+                }
+                None if options.auto_bindings => {
+                    unbound.extend(entry.is_live().then_some((entry, set, base)))
+                }
+                None if entry.variable.block(types).is_some()
+                    || target.is_vulkan() && kind != ResourceKind::AccelerationStructure =>
+                {
+                    report.at(
+                        entry.site,
+                        problems::missing_binding(entry.variable.display_name(types)),
+                    );
+                }
+                None => {}
+            }
+        }
+
+        unbound.sort_by_key(|(entry, ..)| !entry.variable.qualifiers.has(DescriptorSet));
+        for (entry, set, base) in unbound {
+            let span = span(&entry.variable);
+            let run =
+                |first: u32| (first..first.saturating_add(span)).map(move |binding| (set, binding));
+            let first = (base..u32::MAX)
+                .find(|&first| run(first).all(|slot| !taken.contains(&slot)))
+                .unwrap_or(base);
+            taken.extend(run(first));
+            entry.decorate(Binding, &[first]);
+        }
+    }
+}

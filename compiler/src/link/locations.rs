@@ -1,0 +1,212 @@
+//! The locations of inputs, outputs and OpenGL's loose uniforms: assigned where the source leaves
+//! them out, and checked for overlap.
+
+use super::variables::{Entry, Variables};
+use super::{Report, problems};
+use crate::base::Symbol;
+use crate::options::{InterfaceOptions, Stage, Target};
+use crate::spirv::DecorationKind::{self, Component, Index, Location};
+use crate::spirv::StorageClass;
+use crate::tree::Variable;
+use crate::types::{Qualifiers, Scalar, Type, Types};
+use std::ops::Range;
+
+/// What a variable, or a member of a block, occupies.
+struct Claim {
+    name: Symbol,
+    locations: Range<u32>,
+    components: Range<u32>,
+    /// The second source of blending has locations of its own.
+    index: u32,
+    /// What things in one location must share.
+    kind: (Option<(bool, u8)>, [bool; 4]),
+}
+
+impl Claim {
+    fn new(
+        types: &Types,
+        name: Symbol,
+        ty: Type,
+        qualifiers: &Qualifiers,
+        locations: Range<u32>,
+    ) -> Claim {
+        use DecorationKind::{Centroid, Flat, NoPerspective, Sample};
+        let element = types.innermost(ty);
+        let first = qualifiers.value(Component).unwrap_or(0);
+        let width = element
+            .width()
+            .zip(element.scalar())
+            .map_or(4, |(width, scalar)| width * scalar.bits().div_ceil(32));
+        let scalar = element.scalar().map(|scalar: Scalar| (scalar.is_float(), scalar.bits()));
+        Claim {
+            name,
+            locations,
+            components: first..first + u32::from(width),
+            index: qualifiers.value(Index).unwrap_or(0),
+            kind: (
+                scalar,
+                [Flat, NoPerspective, Centroid, Sample].map(|kind| qualifiers.has(kind)),
+            ),
+        }
+    }
+
+    fn shares_location(&self, other: &Claim) -> bool {
+        self.index == other.index && overlap(&self.locations, &other.locations)
+    }
+}
+
+fn overlap(a: &Range<u32>, b: &Range<u32>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+/// The type less the array that only picks a vertex or primitive.
+fn located_type(types: &Types, variable: &Variable, stage: Stage) -> Type {
+    let has = |kind| {
+        variable.qualifiers.has(kind)
+            || variable
+                .block(types)
+                .is_some_and(|block| block.members.iter().any(|m| m.qualifiers.has(kind)))
+    };
+    let is_arrayed = match (stage, variable.storage) {
+        (Stage::TessControl, StorageClass::Input | StorageClass::Output)
+        | (Stage::TessEvaluation, StorageClass::Input) => !has(DecorationKind::Patch),
+        (Stage::Geometry, StorageClass::Input) | (Stage::Mesh, StorageClass::Output) => true,
+        (Stage::Fragment, StorageClass::Input) => has(DecorationKind::PerVertexKHR),
+        _ => false,
+    };
+    let ty = types
+        .as_array(variable.ty)
+        .filter(|_| is_arrayed)
+        .map_or(variable.ty, |array| array.element);
+    types
+        .as_array(ty)
+        .filter(|_| variable.qualifiers.has(DecorationKind::PerViewNV))
+        .map_or(ty, |array| array.element)
+}
+
+fn count(types: &Types, variable: &Variable, stage: Stage) -> u32 {
+    match variable.storage {
+        StorageClass::UniformConstant => types.uniform_locations(variable.ty),
+        _ => types.locations(located_type(types, variable, stage)),
+    }
+}
+
+/// Built-ins and a task's own memory have no locations.
+fn takes_locations(types: &Types, variable: &Variable) -> bool {
+    let is_exempt = |qualifiers: &Qualifiers| {
+        qualifiers.has(DecorationKind::BuiltIn) || qualifiers.has(DecorationKind::PerTaskNV)
+    };
+    !is_exempt(&variable.qualifiers)
+        && !variable
+            .block(types)
+            .is_some_and(|block| block.members.iter().any(|m| is_exempt(&m.qualifiers)))
+}
+
+/// Empty if the source gives it no location.
+fn claims(types: &Types, variable: &Variable, stage: Stage) -> impl Iterator<Item = Claim> {
+    let span = |first: u32, count: u32| first..first.saturating_add(count);
+    let members = variable.block(types).map_or(&[][..], |block| &block.members);
+    let by_member = members.iter().filter_map(move |member| {
+        let locations = span(member.qualifiers.value(Location)?, types.locations(member.ty));
+        Some(Claim::new(types, member.name, member.ty, &member.qualifiers, locations))
+    });
+    let whole =
+        variable.qualifiers.value(Location).filter(|_| by_member.clone().next().is_none()).map(
+            |first| {
+                let name = variable.block(types).map_or(variable.name, |block| block.name);
+                Claim::new(
+                    types,
+                    name,
+                    variable.ty,
+                    &variable.qualifiers,
+                    span(first, count(types, variable, stage)),
+                )
+            },
+        );
+    whole.into_iter().chain(by_member)
+}
+
+impl Variables<'_> {
+    pub(super) fn assign_locations(
+        &mut self,
+        stage: Stage,
+        options: &InterfaceOptions,
+        target: Target,
+        report: &mut Report,
+    ) {
+        let loose_uniforms = (!target.is_vulkan()).then_some(StorageClass::UniformConstant);
+        for storage in [StorageClass::Input, StorageClass::Output].into_iter().chain(loose_uniforms)
+        {
+            self.locate(storage, stage, options.auto_locations, report);
+        }
+    }
+
+    fn locate(
+        &mut self,
+        storage: StorageClass,
+        stage: Stage,
+        is_automatic: bool,
+        report: &mut Report,
+    ) {
+        let types = &self.store.types;
+        let mut claimed: Vec<Claim> = Vec::new();
+        let mut unplaced: Vec<&mut Entry> = Vec::new();
+        for entry in self.entries.values_mut() {
+            if entry.variable.storage != storage || !takes_locations(types, &entry.variable) {
+                continue;
+            }
+            let before = claimed.len();
+            for claim in claims(types, &entry.variable, stage) {
+                let clash = claimed.iter().filter(|other| other.shares_location(&claim)).find_map(
+                    |other| {
+                        let (name, location) = (
+                            &types.symbols[claim.name],
+                            claim.locations.start.max(other.locations.start),
+                        );
+                        if overlap(&other.components, &claim.components)
+                            || storage == StorageClass::UniformConstant
+                        {
+                            return Some(problems::location_overlap(
+                                name,
+                                location,
+                                &types.symbols[other.name],
+                            ));
+                        }
+                        (other.kind != claim.kind).then(|| {
+                            problems::location_types(name, location, &types.symbols[other.name])
+                        })
+                    },
+                );
+                clash.into_iter().for_each(|problem| report.at(entry.site, problem));
+                claimed.push(claim);
+            }
+            if claimed.len() == before && !entry.variable.ty.is_error() {
+                unplaced.push(entry);
+            }
+        }
+
+        let mut next = 0u32;
+        for entry in unplaced {
+            if !is_automatic {
+                if !types.contains_opaque(entry.variable.ty) {
+                    report.at(
+                        entry.site,
+                        problems::missing_location(entry.variable.display_name(types)),
+                    );
+                }
+                continue;
+            }
+            let count = count(types, &entry.variable, stage);
+            let is_in_the_way = |claim: &Claim, first: u32| {
+                overlap(&claim.locations, &(first..first.saturating_add(count)))
+            };
+            while let Some(claim) = claimed.iter().find(|claim| {
+                storage != StorageClass::UniformConstant && is_in_the_way(claim, next)
+            }) {
+                next = claim.locations.end;
+            }
+            entry.decorate(Location, &[next]);
+            next = next.saturating_add(count);
+        }
+    }
+}

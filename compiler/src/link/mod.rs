@@ -1,0 +1,295 @@
+//! Settles what no single item knows: which functions the entry point reaches, the final form of
+//! each global variable, and the errors of the program as a whole.
+
+mod arrays;
+mod bindings;
+mod calls;
+mod locations;
+mod problems;
+mod variables;
+
+use crate::base::{Id, Place, Problem};
+use crate::glsl::Extensions;
+use crate::ir::{EntryPoint, Module, Operand};
+use crate::lower::{GlobalLowerer, Prologue, Routine, Settings};
+use crate::options::{CodeOptions, InterfaceOptions, Stage};
+use crate::preprocess::{Input, Pragmas, preprocess};
+use crate::resolve::{Definition, Language, resolve, typed};
+use crate::source::Db;
+use crate::spirv::{Capability, DecorationKind, Need};
+use crate::tree::{Pipeline, Variable};
+use crate::types::{Constant, Value};
+use crate::typing::Typed;
+use calls::CallGraph;
+use variables::Variables;
+
+/// The options that link and the stages after it read.
+#[salsa::interned(debug, revisions = usize::MAX)]
+pub struct Linking<'db> {
+    pub interface: InterfaceOptions,
+    #[returns(copy)]
+    pub code: CodeOptions,
+}
+
+/// The sources of one stage, with their options.
+#[salsa::interned(debug, revisions = usize::MAX)]
+pub struct Unit<'db> {
+    pub inputs: Vec<Input<'db>>,
+    #[returns(copy)]
+    pub language: Language<'db>,
+    #[returns(copy)]
+    pub linking: Linking<'db>,
+}
+
+/// All that a module is made from. Units that link to the same program share its bytes.
+#[salsa::interned(debug, revisions = usize::MAX)]
+pub struct Program<'db> {
+    pub module: Module,
+    /// The entry point first, and then the others in source order.
+    pub routines: Vec<Routine<'db>>,
+    #[returns(copy)]
+    pub options: CodeOptions,
+}
+
+/// A problem with its source, and its place there unless it concerns the whole.
+pub type UnitProblem = (usize, Option<Place>, Problem);
+
+#[derive(Debug, Default, PartialEq, salsa::SalsaValue)]
+pub struct Linked<'db> {
+    /// None if there is any error.
+    pub program: Option<Program<'db>>,
+    /// What a pipeline sees: the variables in their final form, the specialization constants, and
+    /// the stage's modes.
+    pub variables: Vec<Id<Variable>>,
+    pub constants: Vec<Constant>,
+    pub pipeline: Pipeline,
+    /// Those of the earlier stages too, but for the preprocessor's.
+    pub problems: Vec<UnitProblem>,
+}
+
+/// A token in one of the unit's sources.
+#[derive(Clone, Copy, Default)]
+struct Site {
+    source: usize,
+    place: Place,
+}
+
+/// An occurrence of a definition.
+struct Item<'db> {
+    source: usize,
+    index: u32,
+    definition: Definition<'db>,
+    typed: &'db Typed,
+}
+
+impl Item<'_> {
+    fn site(&self, token: u32) -> Site {
+        Site { source: self.source, place: Place { item: self.index, token } }
+    }
+}
+
+#[derive(Default)]
+struct Report(Vec<UnitProblem>);
+
+impl Report {
+    fn at(&mut self, site: Site, problem: Problem) {
+        self.0.push((site.source, Some(site.place), problem));
+    }
+
+    fn whole(&mut self, problem: Problem) {
+        self.0.push((0, None, problem));
+    }
+
+    fn has_errors(&self) -> bool {
+        self.0.iter().any(|found| found.2.is_error())
+    }
+}
+
+/// The sources of a unit, joined.
+struct Shader<'db> {
+    items: Vec<Item<'db>>,
+    stage: Stage,
+    pragmas: Pragmas,
+    requested: Extensions,
+    pipeline: Pipeline,
+    has_derivatives: bool,
+    preprocessor_failed: bool,
+}
+
+fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<Shader<'db>> {
+    let (inputs, language) = (unit.inputs(db), unit.language(db));
+    let first = resolve(db, *inputs.first()?, language);
+    let stage = preprocess(db, inputs[0]).stage?;
+    let (mut items, mut pragmas, mut requested) =
+        (Vec::new(), Pragmas::default(), Extensions::default());
+    let (mut modes, mut enabled, mut preprocessor_failed) =
+        (first.modes.clone(), first.extensions, false);
+    for (source, &input) in inputs.iter().enumerate() {
+        let (text, resolved) = (preprocess(db, input), resolve(db, input, language));
+        items.extend((0..).zip(&resolved.definitions).map(|(index, &definition)| Item {
+            source,
+            index,
+            definition,
+            typed: typed(db, definition),
+        }));
+        report.0.extend(
+            resolved
+                .problems
+                .iter()
+                .map(|(place, problem)| (source, Some(*place), problem.clone())),
+        );
+        preprocessor_failed |= text.failed;
+        requested = requested.union(text.requested);
+        pragmas = Pragmas {
+            use_storage_buffer: pragmas.use_storage_buffer || text.pragmas.use_storage_buffer,
+            use_vulkan_memory_model: pragmas.use_vulkan_memory_model
+                || text.pragmas.use_vulkan_memory_model,
+            use_variable_pointers: pragmas.use_variable_pointers
+                || text.pragmas.use_variable_pointers,
+            use_replicated_composites: pragmas.use_replicated_composites
+                || text.pragmas.use_replicated_composites,
+            invariant_all: pragmas.invariant_all || text.pragmas.invariant_all,
+        };
+        if source > 0 {
+            enabled = enabled.union(resolved.extensions);
+            modes.merge(&resolved.modes).into_iter().for_each(|problem| report.whole(problem));
+            if text.stage != Some(stage) || text.version.is_es() != first.dialect.version.is_es() {
+                report.0.push((source, None, problems::unlike_sources()));
+            }
+        }
+    }
+    let (pipeline, found) =
+        modes.finish(&db.store().types, &first.dialect, stage, &enabled, language.options(db));
+    // A layout that is missing may only have been misspelt.
+    if !report.has_errors() && !preprocessor_failed && !unit.linking(db).interface(db).no_link {
+        found.into_iter().for_each(|problem| report.whole(problem));
+    }
+    let has_derivatives = stage == Stage::Fragment || false /* PENDING */;
+    Some(Shader {
+        items,
+        stage,
+        pragmas,
+        requested,
+        pipeline,
+        has_derivatives,
+        preprocessor_failed,
+    })
+}
+
+#[salsa::tracked]
+pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
+    let mut report = Report::default();
+    let Some(mut shader) = gather(db, unit, &mut report) else { return Linked::default() };
+    let (store, interface, target) =
+        (db.store(), unit.linking(db).interface(db), unit.language(db).target(db));
+    let is_complete = !report.has_errors() && !shader.preprocessor_failed;
+    let graph = CallGraph::new(store, &shader.items, interface, is_complete, &mut report);
+    let mut variables = Variables::collect(store, &shader, &graph, &mut report);
+    variables.settle(&shader, interface, target, &mut report);
+    let constants = specialization_constants(store, &shader, &mut report);
+    if report.has_errors() || shader.preprocessor_failed {
+        return Linked { problems: report.0, ..Linked::default() };
+    }
+
+    let code = unit.linking(db).code(db);
+    let settings = settings(db, unit, &shader);
+    let mut lowerer = GlobalLowerer::new(store, settings);
+    let hosted = if interface.no_link { Vec::new() } else { variables.take_hosted() };
+    let mut module = variables.module(&mut lowerer);
+    let version = preprocess(db, unit.inputs(db)[0]).version;
+    module.source = [if version.is_es() { 1 } else { 2 }, version.number.into()]
+        .map(Operand::Literal)
+        .into_iter()
+        .collect();
+    module.source_extensions = shader.requested;
+    module.kept =
+        constants.iter().chain(&shader.pipeline.constants).map(|&c| lowerer.constant(c)).collect();
+    let referents = shader.items.iter().flat_map(|item| &item.typed.summary.referents);
+    module.references =
+        referents.filter_map(|&id| lowerer.referent(&store.declarations.referents[id])).collect();
+    module.needs = std::mem::take(&mut shader.pipeline.needs);
+    module
+        .needs
+        .extend(settings.vulkan_memory_model.then_some(Need::from(Capability::VulkanMemoryModel)));
+    module.needs.extend(
+        shader.pragmas.use_variable_pointers.then_some(Need::from(Capability::VariablePointers)),
+    );
+    module.needs.extend(interface.no_link.then_some(Need::from(Capability::Linkage)));
+    module.entry = graph.entry().map(|signature| {
+        let signature = &store.declarations.signatures[signature];
+        let name = interface
+            .entry_point
+            .as_ref()
+            .map_or(signature.name, |name| store.types.symbols.intern(name));
+        EntryPoint {
+            execution_model: shader.pipeline.execution_model,
+            function: lowerer.named_function(signature, &Vec::new(), signature.name),
+            name,
+            modes: shader
+                .pipeline
+                .modes
+                .iter()
+                .map(|mode| (mode.kind, lowerer.arguments(&mode.arguments)))
+                .collect(),
+        }
+    });
+    let initializers = shader
+        .items
+        .iter()
+        .filter(|item| calls::initializes(item))
+        .map(|item| item.definition)
+        .collect();
+    let routines = graph.routines(db, settings, Prologue { initializers, hosted });
+    Linked {
+        program: Some(Program::new(db, module, routines, code)),
+        variables: variables.ids().collect(),
+        constants,
+        pipeline: shader.pipeline,
+        problems: report.0,
+    }
+}
+
+fn settings(db: &dyn Db, unit: Unit<'_>, shader: &Shader) -> Settings {
+    let (code, target) = (unit.linking(db).code(db), unit.language(db).target(db));
+    let summaries = || shader.items.iter().map(|item| &item.typed.summary);
+    let is_cooperative = summaries().any(|summary| summary.is_cooperative);
+    Settings {
+        target,
+        stage: shader.stage,
+        has_derivatives: shader.has_derivatives,
+        vulkan_memory_model: shader.pragmas.use_vulkan_memory_model || is_cooperative,
+        storage_buffer_class: target.has_spirv(3)
+            || shader.pragmas.use_storage_buffer
+            || is_cooperative
+            || summaries().any(|summary| !summary.referents.is_empty()),
+        replicated_composites: shader.pragmas.use_replicated_composites,
+        invariant_outputs: shader.pragmas.invariant_all,
+        nan_clamp: code.nan_clamp,
+        invert_y: code.invert_y,
+        discard_is_terminate: code.discard_is_terminate,
+        debug: code.debug,
+    }
+}
+
+/// Those that the source declares, with a check that no two share an id.
+fn specialization_constants(
+    store: &crate::db::Store,
+    shader: &Shader,
+    report: &mut Report,
+) -> Vec<Constant> {
+    let mut constants = Vec::new();
+    let mut by_id = rustc_hash::FxHashMap::default();
+    for item in &shader.items {
+        for &(constant, token) in &item.typed.summary.constants {
+            constants.push(constant);
+            if let Value::Named(named) = &store.types.constants[constant].value
+                && let (Some(id), Some(_)) =
+                    (named.qualifiers.value(DecorationKind::SpecId), named.name)
+                && by_id.insert(id, constant).is_some_and(|earlier| earlier != constant)
+            {
+                report.at(item.site(token), problems::duplicate_constant_id(id));
+            }
+        }
+    }
+    constants
+}

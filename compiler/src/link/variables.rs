@@ -1,0 +1,241 @@
+//! The global variables of a program, from their declarations to their final form.
+
+use super::calls::CallGraph;
+use super::{Report, Shader, Site, problems};
+use crate::base::{Id, Symbol};
+use crate::db::Store;
+use crate::glsl::Extension;
+use crate::ir::Module;
+use crate::lower::GlobalLowerer;
+use crate::options::{InterfaceOptions, Target};
+use crate::spirv::{Capability, DecorationKind, ExecutionMode, Need, StorageClass};
+use crate::tree::Variable;
+use crate::types::{Flags, Type};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+use std::borrow::Cow;
+
+pub(super) struct Entry<'a> {
+    /// The latest declaration, and what link has made of it.
+    id: Id<Variable>,
+    pub variable: Cow<'a, Variable>,
+    pub site: Site,
+    /// The forms by which reached code names it. It is live if there are any.
+    pub used_as: SmallVec<[Id<Variable>; 2]>,
+}
+
+pub(super) struct Variables<'a> {
+    pub store: &'a Store,
+    /// By key, in the order of declaration.
+    pub entries: IndexMap<Symbol, Entry<'a>, FxBuildHasher>,
+}
+
+impl Entry<'_> {
+    pub fn is_live(&self) -> bool {
+        !self.used_as.is_empty()
+    }
+
+    pub fn decorate(&mut self, kind: DecorationKind, literals: &[u32]) {
+        self.variable.to_mut().qualifiers.set(kind, literals);
+    }
+
+    fn decorate_by_default(&mut self, kind: DecorationKind, literals: &[u32]) {
+        if !self.variable.qualifiers.has(kind) {
+            self.decorate(kind, literals);
+        }
+    }
+
+    fn undecorate(&mut self, kind: DecorationKind) {
+        if self.variable.qualifiers.has(kind) {
+            self.variable
+                .to_mut()
+                .qualifiers
+                .decorations
+                .retain(|decoration| decoration.kind != kind as u32);
+        }
+    }
+}
+
+impl<'a> Variables<'a> {
+    pub fn collect(
+        store: &'a Store,
+        shader: &Shader,
+        graph: &CallGraph,
+        report: &mut Report,
+    ) -> Self {
+        let mut entries = IndexMap::<Symbol, Entry, _>::with_capacity_and_hasher(32, FxBuildHasher);
+        let new = |id, site| Entry {
+            id,
+            variable: Cow::Borrowed(&store.declarations.variables[id]),
+            site,
+            used_as: SmallVec::new(),
+        };
+        for (index, item) in shader.items.iter().enumerate() {
+            for &(id, token) in &item.typed.summary.variables {
+                let latest = new(id, item.site(token));
+                let entry =
+                    entries.entry(latest.variable.key).or_insert_with(|| new(id, latest.site));
+                if entry.site.source != item.source
+                    && !agree(store, &entry.variable, &latest.variable)
+                {
+                    report.at(
+                        latest.site,
+                        problems::conflicting_declarations(
+                            latest.variable.display_name(&store.types),
+                        ),
+                    );
+                } else if entry.site.source == item.source
+                    || !store.types.contains_unsized(latest.variable.ty)
+                {
+                    (entry.id, entry.variable) = (id, latest.variable);
+                }
+            }
+            for &id in item.typed.summary.uses.iter().filter(|_| graph.is_reached(index)) {
+                let entry = entries
+                    .entry(store.declarations.variables[id].key)
+                    .or_insert_with(|| new(id, item.site(0)));
+                if !entry.used_as.contains(&id) {
+                    entry.used_as.push(id);
+                }
+            }
+        }
+        for variable in &shader.pipeline.variables {
+            entries.entry(variable.key).or_insert_with(|| {
+                new(store.declarations.variables.intern(variable.clone()), Site::default())
+            });
+        }
+        Variables { store, entries }
+    }
+
+    pub fn settle(
+        &mut self,
+        shader: &Shader,
+        options: &InterfaceOptions,
+        target: Target,
+        report: &mut Report,
+    ) {
+        self.size_arrays(shader, report);
+        self.assign_bindings(shader.stage, options, target, report);
+        self.assign_locations(shader.stage, options, target, report);
+        self.check_single_blocks(report);
+        self.add_decorations(shader, target);
+        for entry in self.entries.values_mut() {
+            if let Cow::Owned(variable) = &entry.variable {
+                entry.id = self.store.declarations.variables.intern(variable.clone());
+            }
+        }
+    }
+
+    fn check_single_blocks(&self, report: &mut Report) {
+        const SINGLE: [(StorageClass, &str); 3] = [
+            (StorageClass::PushConstant, "`push_constant` block"),
+            (StorageClass::ShaderRecordBufferKHR, "shader record block"),
+            (StorageClass::TaskPayloadWorkgroupEXT, "`taskPayloadSharedEXT` variable"),
+        ];
+        for (storage, what) in SINGLE {
+            // Each bank of `GL_NV_push_constant_bank` has a block of its own.
+            let is_banked = |entry: &Entry| entry.variable.qualifiers.has(DecorationKind::BankNV);
+            let mut found = self
+                .entries
+                .values()
+                .filter(|entry| entry.variable.storage == storage && !is_banked(entry));
+            found.nth(1).inspect(|second| report.at(second.site, problems::second_block(what)));
+        }
+    }
+
+    /// The decorations that depend on the rest of the program.
+    fn add_decorations(&mut self, shader: &Shader, _target: Target) {
+        let (types, pipeline) = (&self.store.types, &shader.pipeline);
+        for &(key, kind) in shader.items.iter().flat_map(|item| &item.typed.summary.decorations) {
+            self.entries.get_mut(&key).into_iter().for_each(|entry| entry.decorate(kind, &[]));
+        }
+        let is_shared_block = |variable: &Variable| {
+            variable.storage == StorageClass::Workgroup && variable.block(types).is_some()
+        };
+        let shared_blocks =
+            self.entries.values().filter(|entry| is_shared_block(&entry.variable)).count();
+        let has_feedback = pipeline.modes.iter().any(|mode| mode.kind == ExecutionMode::Xfb as u32);
+        let has_streams = pipeline.needs.contains(&Need::from(Capability::GeometryStreams));
+        for entry in self.entries.values_mut() {
+            use StorageClass::*;
+            match entry.variable.storage {
+                Workgroup if shared_blocks > 1 && is_shared_block(&entry.variable) => {
+                    entry.decorate(DecorationKind::Aliased, &[])
+                }
+                Output => {
+                    if has_streams {
+                        entry.decorate_by_default(DecorationKind::Stream, &[0]);
+                    }
+                    if has_feedback {
+                        entry.decorate_by_default(DecorationKind::XfbBuffer, &[0]);
+                        let buffer = entry.variable.qualifiers.value(DecorationKind::XfbBuffer);
+                        let stride = pipeline.xfb_strides.iter().find(|row| Some(row.0) == buffer);
+                        stride.inspect(|row| entry.decorate(DecorationKind::XfbStride, &[row.1]));
+                    }
+                }
+                // Only `GL_NV_ray_tracing` names these by location in the module.
+                RayPayloadKHR
+                | IncomingRayPayloadKHR
+                | CallableDataKHR
+                | IncomingCallableDataKHR
+                | HitObjectAttributeNV
+                | HitObjectAttributeEXT
+                    if shader.requested.contains(Extension::EXT_ray_tracing) =>
+                {
+                    entry.undecorate(DecorationKind::Location);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Takes out the `restrict` references that nothing uses. glslang keeps those among the entry
+    /// point's variables.
+    pub fn take_hosted(&mut self) -> Vec<Id<Variable>> {
+        let is_hosted = |entry: &Entry| {
+            let variable = &entry.variable;
+            variable.storage == StorageClass::Private
+                && matches!(variable.ty, Type::Reference(_))
+                && variable.qualifiers.flags.contains(Flags::RESTRICT)
+                && !entry.is_live()
+        };
+        self.entries
+            .extract_if(.., |_, entry| is_hosted(entry))
+            .map(|(_, entry)| entry.id)
+            .collect()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id<Variable>> {
+        self.entries.values().map(|entry| entry.id)
+    }
+
+    /// A module with these variables and nothing else yet.
+    pub fn module(&self, lowerer: &mut GlobalLowerer) -> Module {
+        let mut module = Module::new(lowerer.settings.target);
+        for entry in self.entries.values() {
+            let global = lowerer.variable(entry.id);
+            let is_heap = entry.variable.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP);
+            if !is_heap || entry.is_live() && !module.variables.contains(&global) {
+                module.variables.push(global);
+            }
+            let earlier =
+                entry.used_as.iter().filter(|&&id| id != entry.id).map(|&id| lowerer.variable(id));
+            module.replacements.extend(
+                earlier.filter(|&earlier| earlier != global).map(|earlier| (earlier, global)),
+            );
+        }
+        module
+    }
+}
+
+/// Whether two files declare the same variable. One may leave an array's size to the other.
+fn agree(store: &Store, first: &Variable, second: &Variable) -> bool {
+    let types = &store.types;
+    let is_open = types.contains_unsized(first.ty) || types.contains_unsized(second.ty);
+    let same_type =
+        first.ty == second.ty || is_open && types.innermost(first.ty) == types.innermost(second.ty);
+    same_type
+        && first.storage == second.storage
+        && first.qualifiers.decorations == second.qualifiers.decorations
+}

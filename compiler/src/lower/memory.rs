@@ -1,0 +1,95 @@
+//! What memory qualifiers become: decorations, or under the Vulkan memory model the operands of
+//! each access.
+
+use super::GlobalLowerer;
+use super::builder::Lowerer;
+use super::operator::Parts;
+use super::place::Place;
+use crate::ir::{Decoration, Operand};
+use crate::spirv::{Capability, DecorationKind, StorageClass};
+use crate::types::Flags;
+use rspirv::spirv::{MemoryAccess, Scope};
+
+/// The first row that a qualifier has decides.
+const SCOPES: [(Flags, Scope); 6] = [
+    (Flags::COHERENT.union(Flags::VOLATILE), Scope::QueueFamily),
+    (Flags::DEVICE_COHERENT, Scope::Device),
+    (Flags::QUEUE_FAMILY_COHERENT, Scope::QueueFamily),
+    (Flags::WORKGROUP_COHERENT, Scope::Workgroup),
+    (Flags::SUBGROUP_COHERENT, Scope::Subgroup),
+    (Flags::SHADER_CALL_COHERENT, Scope::ShaderCallKHR),
+];
+
+impl GlobalLowerer<'_> {
+    pub(super) fn memory_decorations(
+        &self,
+        member: Option<u32>,
+        flags: Flags,
+    ) -> impl Iterator<Item = Decoration> + use<> {
+        let model = if self.settings.vulkan_memory_model { Flags::empty() } else { Flags::all() };
+        let rows = [
+            (model & (Flags::COHERENT | Flags::VOLATILE), DecorationKind::Coherent),
+            (model & Flags::VOLATILE, DecorationKind::Volatile),
+            (Flags::RESTRICT, DecorationKind::Restrict),
+            (Flags::READONLY, DecorationKind::NonWritable),
+            (Flags::WRITEONLY, DecorationKind::NonReadable),
+        ];
+        rows.into_iter()
+            .filter(move |row| flags.intersects(row.0))
+            .map(move |row| Decoration::new(member, row.1, &[]))
+    }
+}
+
+impl Lowerer<'_> {
+    /// The scope in which accesses with these qualifiers are coherent, if they are.
+    pub fn coherence_scope(&mut self, flags: Flags) -> Option<Operand> {
+        let &(_, scope) = SCOPES.iter().find(|row| flags.intersects(row.0))?;
+        if scope == Scope::Device && self.settings.vulkan_memory_model {
+            self.need_always(Capability::VulkanMemoryModelDeviceScope.into());
+        }
+        Some(self.uint(scope as u32))
+    }
+
+    /// The memory access mask of a load or store with what follows it; nothing if it is empty.
+    pub fn memory_operands(&mut self, place: &Place, is_store: bool) -> Parts {
+        use StorageClass::*;
+        let (mut mask, mut rest) = (MemoryAccess::NONE, Parts::new());
+        let mut flags = place.flags;
+        if place.storage == Some(PhysicalStorageBuffer) {
+            mask |= MemoryAccess::ALIGNED;
+            rest.push(Operand::Literal(1 << place.alignment.trailing_zeros().min(31)));
+        }
+        mask.set(
+            MemoryAccess::NONTEMPORAL,
+            flags.contains(Flags::NONTEMPORAL) && place.storage != Some(UniformConstant),
+        );
+        if self.settings.vulkan_memory_model && place.storage != Some(UniformConstant) {
+            flags.set(
+                Flags::WORKGROUP_COHERENT,
+                flags.contains(Flags::WORKGROUP_COHERENT) || place.storage == Some(Workgroup),
+            );
+            mask.set(MemoryAccess::VOLATILE, flags.contains(Flags::VOLATILE));
+            if matches!(
+                place.storage,
+                Some(Uniform | Workgroup | StorageBuffer | PhysicalStorageBuffer)
+            ) {
+                let scope = self.coherence_scope(flags);
+                let direction = if is_store {
+                    MemoryAccess::MAKE_POINTER_AVAILABLE
+                } else {
+                    MemoryAccess::MAKE_POINTER_VISIBLE
+                };
+                mask.set(direction, scope.is_some());
+                mask.set(
+                    MemoryAccess::NON_PRIVATE_POINTER,
+                    scope.is_some() || flags.contains(Flags::NONPRIVATE),
+                );
+                rest.extend(scope);
+            }
+        }
+        if !mask.is_empty() {
+            rest.insert(0, Operand::Literal(mask.bits()));
+        }
+        rest
+    }
+}

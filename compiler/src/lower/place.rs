@@ -1,0 +1,483 @@
+//! Places: a variable or value with the indices and swizzle that lead into it. Gathering them first
+//! gives one `OpAccessChain` for each load or store.
+
+use super::builder::{Home, Lowerer, precision_marks};
+use super::operator::{Emit, Parts};
+use crate::ir::{Decoration, Global, Marks, Operand};
+use crate::spirv::{Capability, DecorationKind, ImageFormat, Op, StorageClass};
+use crate::tree::{ExprId, ExprKind};
+use crate::types::layout::Rules;
+use crate::types::{
+    Dim, Flags, GenericKind, ImageKind, Operation, Precision, Scalar, Swizzle, Type,
+};
+use smallvec::SmallVec;
+
+#[derive(Clone)]
+pub(super) struct Place {
+    /// A pointer if there is a storage class, else a value.
+    pub base: Operand,
+    pub storage: Option<StorageClass>,
+    pub indices: SmallVec<[Operand; 4]>,
+    /// What the indices lead to.
+    pub ty: Type,
+    pub rules: Option<Rules>,
+    pub format: Option<ImageFormat>,
+    /// Several components of that vector.
+    pub swizzle: Option<Swizzle>,
+    pub flags: Flags,
+    pub precision: Precision,
+    /// Through a reference: the lowest bit that is set is the alignment.
+    pub alignment: u32,
+}
+
+/// A value that may still have the type that it has in buffer memory.
+#[derive(Clone, Copy)]
+pub(super) struct Stored {
+    pub value: Operand,
+    pub rules: Option<Rules>,
+}
+
+impl Place {
+    pub fn new(base: Operand, storage: Option<StorageClass>, ty: Type) -> Place {
+        let (flags, precision) = (Flags::empty(), Precision::None);
+        Place {
+            base,
+            storage,
+            indices: SmallVec::new(),
+            ty,
+            rules: None,
+            format: None,
+            swizzle: None,
+            flags,
+            precision,
+            alignment: 0,
+        }
+    }
+
+    fn nonuniform_marks(&self) -> Marks {
+        if self.flags.contains(Flags::NONUNIFORM) { Marks::NON_UNIFORM } else { Marks::empty() }
+    }
+}
+
+impl Lowerer<'_> {
+    /// Evaluates the indices of any expression, but not yet what they lead to.
+    pub fn place(&mut self, id: ExprId) -> Place {
+        let expr = &self.body.exprs[id];
+        let mut place = match expr.kind {
+            _ if expr.flags.contains(Flags::DESCRIPTOR_HEAP)
+                && let Some(place) = self.heap_place(id) =>
+            {
+                place
+            }
+            ExprKind::Local(local) => {
+                let format = self.formats.get(local.index()).copied().flatten();
+                match self.home(local) {
+                    Home::Value(value) => Place::new(value, None, expr.ty),
+                    Home::Pointer(pointer, class) => {
+                        Place { format, ..Place::new(pointer, Some(class), expr.ty) }
+                    }
+                }
+            }
+            ExprKind::Global(id) => {
+                let variable = &self.globals.store.declarations.variables[id];
+                let class = self.globals.storage_class(variable.storage);
+                let base = Place::new(self.globals.variable(id).into(), Some(class), expr.ty);
+                Place {
+                    rules: self.globals.rules_of(expr.ty),
+                    format: variable.qualifiers.format,
+                    ..base
+                }
+            }
+            ExprKind::Dereference(reference, alignment) => {
+                let base = Place::new(
+                    self.value(reference),
+                    Some(StorageClass::PhysicalStorageBuffer),
+                    expr.ty,
+                );
+                Place { rules: self.globals.rules_of(expr.ty), alignment, ..base }
+            }
+            ExprKind::Index(base, index) => self.element_place(base, index),
+            ExprKind::Operation(Operation::Extract(index), base) => {
+                let mut place = self.place(self.body.lists[base][0]);
+                self.enter_part(&mut place, index);
+                place
+            }
+            ExprKind::Operation(Operation::Swizzle(swizzle), base) => {
+                let mut place = self.place(self.body.lists[base][0]);
+                self.enter_swizzle(&mut place, swizzle);
+                place
+            }
+            // The handle stays where it is, and what is loaded from it is marked.
+            ExprKind::NonUniform(inner)
+                if self.types.is_opaque(expr.ty)
+                    && !matches!(self.body.exprs[inner].kind, ExprKind::Combine(..)) =>
+            {
+                self.place(inner)
+            }
+            _ => Place::new(self.value(id), None, expr.ty),
+        };
+        (place.flags, place.precision) = (expr.flags, expr.precision);
+        place
+    }
+
+    fn element_place(&mut self, base: ExprId, index: ExprId) -> Place {
+        let mut place = self.place(base);
+        let index_expr = &self.body.exprs[index];
+        let known = match index_expr.kind {
+            ExprKind::Constant(constant) => {
+                self.types.integer_value(constant).and_then(|at| i32::try_from(at).ok())
+            }
+            _ => None,
+        };
+        match known {
+            Some(lane) if matches!(place.ty, Type::Vector(..)) => {
+                self.enter_swizzle(&mut place, [lane as u8].into_iter().collect())
+            }
+            Some(at) => self.enter_part(&mut place, at as u32),
+            None => {
+                let mut at = self.value(index);
+                if let Some(swizzle) = place.swizzle.take() {
+                    let lanes = swizzle.lanes().iter().map(|&lane| lane.into()).collect();
+                    let table = self
+                        .types
+                        .known(Type::Vector(Scalar::U32, swizzle.lanes().len() as u8), lanes);
+                    let table = self.constant(table);
+                    at = self.emit(Op::VectorExtractDynamic, Type::UINT, &[table, at]);
+                }
+                self.need_indexing(place.ty, index_expr.flags.contains(Flags::NONUNIFORM));
+                self.enter_element(&mut place, at);
+            }
+        }
+        place
+    }
+
+    /// What a variable index into an array of resources needs.
+    pub fn need_indexing(&mut self, array: Type, is_nonuniform: bool) {
+        use Capability::*;
+        let (dynamic, nonuniform) = match self.types.innermost(array) {
+            _ if !matches!(array, Type::Array(_)) => return,
+            Type::Image(image) => match (image.kind, image.dim) {
+                (ImageKind::Subpass, _) => (
+                    Some(InputAttachmentArrayDynamicIndexing),
+                    InputAttachmentArrayNonUniformIndexing,
+                ),
+                (ImageKind::Storage, Dim::Buffer) => (
+                    Some(StorageTexelBufferArrayDynamicIndexing),
+                    StorageTexelBufferArrayNonUniformIndexing,
+                ),
+                (_, Dim::Buffer) => (
+                    Some(UniformTexelBufferArrayDynamicIndexing),
+                    UniformTexelBufferArrayNonUniformIndexing,
+                ),
+                (ImageKind::Storage, _) => (None, StorageImageArrayNonUniformIndexing),
+                _ => (None, SampledImageArrayNonUniformIndexing),
+            },
+            Type::Struct(id) => match self.types.structs[id].block.map(|block| block.storage) {
+                Some(StorageClass::StorageBuffer) => (None, StorageBufferArrayNonUniformIndexing),
+                Some(StorageClass::Uniform) => (None, UniformBufferArrayNonUniformIndexing),
+                _ => return,
+            },
+            Type::Generic(id) if self.types.generics[id].kind == GenericKind::Tensor => (
+                Some(StorageTensorArrayDynamicIndexingARM),
+                StorageTensorArrayNonUniformIndexingARM,
+            ),
+            _ => return,
+        };
+        if let Some(capability) = if is_nonuniform { Some(nonuniform) } else { dynamic } {
+            self.need_always(capability.into());
+        }
+    }
+
+    fn enter_part(&mut self, place: &mut Place, index: u32) {
+        let at = self.int(index as i32);
+        let Type::Struct(id) = place.ty else { return self.enter_element(place, at) };
+        let owner = &self.types.structs[id];
+        let member = &owner.members[index as usize];
+        if let (Some(rules), Some(StorageClass::PhysicalStorageBuffer)) =
+            (place.rules, place.storage)
+        {
+            place.alignment |= rules.offsets(self.types, owner)[index as usize];
+        }
+        if !member.qualifiers.needs.is_empty() {
+            member.qualifiers.needs.iter().for_each(|&need| self.need_always(need));
+        }
+        place.rules = place.rules.map(|rules| rules.within(member));
+        place.indices.push(at);
+        (place.ty, place.format) = (member.ty, member.qualifiers.format);
+    }
+
+    fn enter_element(&mut self, place: &mut Place, at: Operand) {
+        let element = self.types.part(place.ty, 0);
+        if let (Some(rules), Some(StorageClass::PhysicalStorageBuffer)) =
+            (place.rules, place.storage)
+        {
+            let scalar = self.types.component(place.ty).map_or(0, Scalar::bytes);
+            place.alignment |= match place.ty {
+                Type::Array(_) => rules.array_stride(self.types, element),
+                Type::Matrix(..) if !rules.row_major => {
+                    rules.matrix_stride(self.types, place.ty).unwrap_or(0)
+                }
+                _ => scalar,
+            };
+        }
+        place.indices.push(at);
+        place.ty = element;
+    }
+
+    fn enter_swizzle(&mut self, place: &mut Place, swizzle: Swizzle) {
+        let swizzle = place.swizzle.take().map_or(swizzle, |first| first.then(swizzle));
+        let width = place.ty.width().map_or(0, usize::from);
+        match *swizzle.lanes() {
+            [lane] => {
+                let at = self.uint(lane.into());
+                self.enter_element(place, at);
+            }
+            ref lanes if *lanes == [0, 1, 2, 3][..width] => {}
+            _ => place.swizzle = Some(swizzle),
+        }
+    }
+
+    pub fn pointee(&mut self, place: &Place) -> Global {
+        self.globals.stored_type(place.ty, place.rules, place.format)
+    }
+
+    /// A pointer to the place, less its swizzle. The place then starts from that pointer.
+    pub fn address(&mut self, place: &mut Place) -> Operand {
+        let class = match place.storage {
+            Some(class) => class,
+            None => self.spill(place),
+        };
+        if !place.indices.is_empty() {
+            let pointee = self.pointee(place);
+            let ty = self.globals.pointer_type(class, pointee);
+            place.indices.insert(0, place.base);
+            let chain = self.append(Op::AccessChain, Some(ty), &place.indices).into();
+            place.base = self.mark(chain, place.nonuniform_marks());
+            place.indices.clear();
+        }
+        place.base
+    }
+
+    /// A pointer to what an expression names, or to a copy of its value.
+    pub fn pointer(&mut self, id: ExprId) -> Operand {
+        let mut place = self.place(id);
+        self.address(&mut place)
+    }
+
+    /// Puts a value in memory, where a variable index can reach into it.
+    fn spill(&mut self, place: &mut Place) -> StorageClass {
+        let ty = self.type_of(place.base).expect("a value has a type");
+        let is_table =
+            matches!(place.base, Operand::Global(_)) && self.settings.target.has_spirv(4);
+        let variable = self.variable_of(ty, is_table.then_some(place.base));
+        let name = self.types.symbols.intern("indexable");
+        let holds_reference = self.globals.globals.innermost(ty).key.is_some();
+        self.annotate(variable, |notes| {
+            notes.name = Some(name);
+            let kinds = [
+                (is_table, DecorationKind::NonWritable),
+                (holds_reference, DecorationKind::AliasedPointer),
+            ];
+            notes.decorations.extend(
+                kinds
+                    .into_iter()
+                    .filter(|kind| kind.0)
+                    .map(|kind| Decoration::new(None, kind.1, &[])),
+            );
+        });
+        if !is_table {
+            self.effect(Op::Store, &[variable.into(), place.base]);
+        }
+        (place.base, place.storage) = (variable.into(), Some(StorageClass::Function));
+        StorageClass::Function
+    }
+
+    fn literal_index(&self, index: Operand) -> Option<Operand> {
+        let data = &self.globals.globals[index.as_global()?];
+        (data.op == Op::Constant).then(|| data.operands[0])
+    }
+
+    /// A part of a value, if no index but the last into a vector is variable.
+    fn extract_place(&mut self, place: &Place) -> Option<Operand> {
+        let mut operands = Parts::from_slice(&[place.base]);
+        operands.extend(place.indices.iter().map_while(|&index| self.literal_index(index)));
+        let variable = &place.indices[operands.len() - 1..];
+        let globals = self.globals.globals;
+        let mut ty = self.type_of(place.base)?;
+        for index in &operands[1..] {
+            ty = globals.part_type(ty, index.as_literal()?)?;
+        }
+        if !variable.is_empty()
+            && (variable.len() > 1
+                || !matches!(globals[ty].op.known(), Op::TypeVector | Op::TypeVectorIdEXT))
+        {
+            return None;
+        }
+        let mut value = place.base;
+        if operands.len() > 1 {
+            value = self.append(Op::CompositeExtract, Some(ty), &operands).into();
+            self.mark(value, precision_marks(place.precision));
+        }
+        if let [index] = *variable {
+            value = self.emit(Op::VectorExtractDynamic, place.ty, &[value, index]);
+            self.mark(value, precision_marks(place.precision));
+        }
+        Some(value)
+    }
+
+    /// Reads a place. An array or struct keeps the type that it has in memory.
+    pub fn load_stored(&mut self, place: &mut Place) -> Stored {
+        let marks = precision_marks(place.precision) | place.nonuniform_marks();
+        let extracted = if place.storage.is_none() { self.extract_place(place) } else { None };
+        let mut value = extracted.unwrap_or_else(|| {
+            let (pointer, ty) = (self.address(place), self.pointee(place));
+            let mut operands = self.memory_operands(place, false);
+            operands.insert(0, pointer);
+            let loaded = self.append(Op::Load, Some(ty), &operands).into();
+            self.mark(loaded, marks)
+        });
+        let mut ty = place.ty;
+        let Some(scalar) = self.types.component(ty) else {
+            return Stored { value, rules: place.rules };
+        };
+        let is_number = scalar == Scalar::Bool && place.rules.is_some();
+        let held = if is_number { Scalar::U32 } else { scalar };
+        if let Some(swizzle) = place.swizzle {
+            ty = Type::Vector(scalar, swizzle.lanes().len() as u8);
+            value = self.swizzle(self.types.with_component(ty, held), value, swizzle.lanes());
+            self.mark(value, marks);
+        }
+        if is_number {
+            value = self.convert(value, self.types.with_component(ty, held), ty);
+        }
+        Stored { value, rules: None }
+    }
+
+    pub fn load(&mut self, place: &mut Place) -> Operand {
+        let stored = self.load_stored(place);
+        self.change_layout(stored, place.ty, None)
+    }
+
+    /// Whether `OpCopyLogical` converts between two layouts of a type.
+    fn copies_logically(&self, ty: Type, from: Option<Rules>, to: Option<Rules>) -> bool {
+        let has_bool =
+            || self.types.contains(ty, &|ty| self.types.component(ty) == Some(Scalar::Bool));
+        self.settings.target.has_spirv(4) && (from.is_some() == to.is_some() || !has_bool())
+    }
+
+    /// A part of an aggregate, in the layout that it has there.
+    fn stored_part(&mut self, whole: Stored, ty: Type, index: u32) -> Stored {
+        let (part, rules) = (self.types.part(ty, index), self.part_rules(whole.rules, ty, index));
+        let lowered = self.globals.stored_type(part, rules, None);
+        let value = self
+            .append(Op::CompositeExtract, Some(lowered), &[whole.value, Operand::Literal(index)])
+            .into();
+        match self.types.component(part) {
+            Some(Scalar::Bool) if rules.is_some() => Stored {
+                value: self.convert(value, self.types.with_component(part, Scalar::U32), part),
+                rules: None,
+            },
+            Some(_) => Stored { value, rules: None },
+            None => Stored { value, rules },
+        }
+    }
+
+    fn part_rules(&self, rules: Option<Rules>, ty: Type, index: u32) -> Option<Rules> {
+        let member = self.types.as_struct(ty).map(|owner| &owner.members[index as usize]);
+        rules.map(|rules| member.map_or(rules, |member| rules.within(member)))
+    }
+
+    pub fn change_layout(&mut self, stored: Stored, ty: Type, to: Option<Rules>) -> Operand {
+        if stored.rules == to {
+            return stored.value;
+        }
+        if self.types.component(ty) == Some(Scalar::Bool) {
+            return self.convert(stored.value, ty, self.types.with_component(ty, Scalar::U32));
+        }
+        let lowered = self.globals.stored_type(ty, to, None);
+        if self.type_of(stored.value) == Some(lowered) {
+            return stored.value;
+        }
+        if self.copies_logically(ty, stored.rules, to) {
+            return self.append(Op::CopyLogical, Some(lowered), &[stored.value]).into();
+        }
+        let parts: Parts = (0..self.types.part_count(ty))
+            .map(|index| {
+                let part = self.stored_part(stored, ty, index);
+                self.change_layout(part, self.types.part(ty, index), self.part_rules(to, ty, index))
+            })
+            .collect();
+        self.append(Op::CompositeConstruct, Some(lowered), &parts).into()
+    }
+
+    pub fn store(&mut self, place: &mut Place, value: Operand) {
+        self.store_stored(place, Stored { value, rules: None });
+    }
+
+    pub fn store_stored(&mut self, place: &mut Place, stored: Stored) {
+        let is_aggregate = matches!(place.ty, Type::Array(_) | Type::Struct(_));
+        if is_aggregate
+            && stored.rules != place.rules
+            && !self.copies_logically(place.ty, stored.rules, place.rules)
+        {
+            let lowered = self.pointee(place);
+            if self.type_of(stored.value) != Some(lowered) {
+                return self.store_parts(place, stored);
+            }
+        }
+        let ty = match (place.swizzle, self.types.component(place.ty)) {
+            (Some(swizzle), Some(scalar)) => Type::Vector(scalar, swizzle.lanes().len() as u8),
+            _ => place.ty,
+        };
+        let mut value = self.change_layout(stored, ty, place.rules);
+        if let Some(swizzle) = place.swizzle {
+            if ty != place.ty {
+                return self.store_lanes(place, swizzle, value);
+            }
+            let old = self.address(place);
+            let (lowered, lanes) = (self.pointee(place), swizzle.lanes());
+            let mut operands = self.memory_operands(place, false);
+            operands.insert(0, old);
+            let mut operands =
+                Parts::from_slice(&[self.append(Op::Load, Some(lowered), &operands).into(), value]);
+            let source =
+                |lane| lanes.iter().position(|&written| usize::from(written) == lane).unwrap_or(0);
+            operands.extend(
+                (0..lanes.len()).map(|lane| Operand::Literal((lanes.len() + source(lane)) as u32)),
+            );
+            value = self.append(Op::VectorShuffle, Some(lowered), &operands).into();
+        }
+        self.store_exactly(place, value);
+    }
+
+    fn store_exactly(&mut self, place: &mut Place, value: Operand) {
+        let pointer = self.address(place);
+        let mut operands = self.memory_operands(place, true);
+        operands.insert_from_slice(0, &[pointer, value]);
+        self.effect(Op::Store, &operands);
+    }
+
+    /// Writes only the components that are named, since another invocation may own the others.
+    fn store_lanes(&mut self, place: &Place, swizzle: Swizzle, value: Operand) {
+        for (index, &lane) in (0..).zip(swizzle.lanes()) {
+            let mut part = Place { swizzle: None, ..place.clone() };
+            let at = self.uint(lane.into());
+            self.enter_element(&mut part, at);
+            self.address(&mut part);
+            let lowered = self.pointee(&part);
+            let component =
+                self.append(Op::CompositeExtract, Some(lowered), &[value, Operand::Literal(index)]);
+            self.store_exactly(&mut part, component.into());
+        }
+    }
+
+    fn store_parts(&mut self, place: &mut Place, whole: Stored) {
+        self.address(place);
+        for index in 0..self.types.part_count(place.ty) {
+            let mut part = place.clone();
+            let value = self.stored_part(whole, place.ty, index);
+            self.enter_part(&mut part, index);
+            self.store_stored(&mut part, value);
+        }
+    }
+}

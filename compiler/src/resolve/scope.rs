@@ -1,0 +1,133 @@
+//! The global names of a source, as they stand between two items.
+
+use super::requirements::unavailable;
+use crate::base::{Problem, Symbol, TokenIndex};
+use crate::db::Store;
+use crate::glsl::variables;
+use crate::options::Version;
+use crate::parse::glsl::syntax::{Declaration, Syntax};
+use crate::tree::Binding;
+use crate::types::Type;
+use crate::typing::Typed;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+pub(super) struct GlobalScope<'a> {
+    store: &'a Store,
+    bindings: FxHashMap<Symbol, SmallVec<[Binding; 2]>>,
+    /// The name under which ray and task payloads are bound, if there are any. Built-in functions
+    /// name them by number, so every function sees them.
+    payloads: Option<Symbol>,
+    has_references: bool,
+    visible: Vec<(Symbol, Binding)>,
+    /// Undeclared names that have been reported.
+    reported: FxHashSet<Symbol>,
+}
+
+impl<'a> GlobalScope<'a> {
+    pub fn new(store: &'a Store, items: usize) -> Self {
+        GlobalScope {
+            store,
+            bindings: FxHashMap::with_capacity_and_hasher(2 * items, Default::default()),
+            payloads: None,
+            has_references: false,
+            visible: Vec::new(),
+            reported: FxHashSet::default(),
+        }
+    }
+
+    pub fn declare(&mut self, typed: &Typed) {
+        for &(name, binding) in &typed.declared {
+            let known = self.bindings.entry(name).or_default();
+            // A function's body repeats its prototype.
+            if !known.contains(&binding) || !matches!(binding, Binding::Function(_)) {
+                known.push(binding);
+            }
+            match binding {
+                Binding::Reference(_) => self.has_references = true,
+                Binding::Variable(_) if typed.declared.len() > 1 && &self.store.types.symbols[name] == "#payloads" /* PENDING */ => {
+                    self.payloads = Some(name);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The declarations that an item can observe.
+    pub fn visible(&mut self, syntax: &Syntax) -> &[(Symbol, Binding)] {
+        self.visible.clear();
+        syntax.names.iter().for_each(|&name| self.show(name));
+        if let (Some(payloads), [Declaration::Function(_)]) =
+            (self.payloads, &syntax.declarations[..])
+        {
+            self.show(payloads);
+        }
+        if self.has_references {
+            self.show_referents();
+        }
+        &self.visible
+    }
+
+    #[inline]
+    fn show(&mut self, name: Symbol) {
+        if let Some(bindings) = self.bindings.get(&name) {
+            self.visible.extend(bindings.iter().map(|&binding| (name, binding)));
+        }
+    }
+
+    /// A reference type is only a name, so the blocks behind those that the item can reach are
+    /// shown too, though it does not spell them.
+    fn show_referents(&mut self) {
+        let (types, declarations) = (&self.store.types, &self.store.declarations);
+        let mut pending = Vec::new();
+        let mut next = 0;
+        while let Some(&(_, binding)) = self.visible.get(next) {
+            next += 1;
+            pending.extend(match binding {
+                Binding::Variable(id) | Binding::Member(id, _) => {
+                    Some(declarations.variables[id].ty)
+                }
+                Binding::Type(ty) => Some(ty),
+                Binding::Constant(constant, _) => Some(types.constants[constant].ty),
+                Binding::Reference(Some(id)) => Some(declarations.referents[id].block),
+                Binding::Function(id) => Some(declarations.signatures[id].result),
+                _ => None,
+            });
+            while let Some(ty) = pending.pop() {
+                match types.innermost(ty) {
+                    Type::Struct(id) => {
+                        pending.extend(types.structs[id].members.iter().map(|m| m.ty))
+                    }
+                    Type::Reference(name) if self.visible.iter().all(|shown| shown.0 != name) => {
+                        self.show(name)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Adds what only the unit knows to a problem of typing. None for an undeclared name that an
+    /// earlier item has reported.
+    pub fn complete(
+        &mut self,
+        typed: &Typed,
+        token: TokenIndex,
+        problem: &Problem,
+        version: Version,
+    ) -> Option<Problem> {
+        let Some(&(_, name)) = typed.unknown_names.iter().find(|unknown| unknown.0 == token) else {
+            return Some(problem.clone());
+        };
+        let is_first = self.reported.insert(name);
+        let symbols = &self.store.types.symbols;
+        let name = &symbols[name];
+        // PENDING keywords
+        if problem.help.is_some() || !is_first {
+            return Some(problem.clone());
+        }
+        let declared = self.bindings.keys().map(|&known| &symbols[known]);
+        let built_in = variables::names();
+        Some(problem.clone().suggesting(name, declared.chain(built_in.map(|name| name as &str))))
+    }
+}
