@@ -1,6 +1,7 @@
 //! Operations across a subgroup, and the older votes and ballots. Its barriers stand with the others.
 
 use super::row::*;
+use crate::glsl::Extension;
 use crate::spirv::Op::*;
 use crate::tree::intrinsic::GroupOperation::*;
 use crate::types::Precision::High;

@@ -1,0 +1,185 @@
+//! The rules of atomic operations, barriers and interlocks.
+
+use super::overload::Overload;
+use super::{Call, problems};
+use crate::glsl::functions::{Rule, atomic_gate};
+use crate::glsl::{Gate, Stages};
+use crate::options::Stage;
+use crate::spirv::{ImageFormat, Op, StorageClass};
+use crate::tree::intrinsic::{
+    AtomicOp, Barrier, BarrierKind, ImageArguments, ImageCall, MemorySemantics as S, Scope,
+};
+use crate::tree::{ExprId, ExprKind, Intrinsic};
+use crate::types::{Image, Scalar, Type};
+use crate::typing::Subject;
+use crate::typing::glsl::checker::Checker;
+
+const ACQUIRING: S = S::ACQUIRE.union(S::ACQUIRE_RELEASE);
+const RELEASING: S = S::RELEASE.union(S::ACQUIRE_RELEASE);
+const ORDERS: S = ACQUIRING.union(RELEASING);
+const SEMANTICS: S = ORDERS.union(S::MAKE_AVAILABLE).union(S::MAKE_VISIBLE).union(S::VOLATILE);
+const STORAGE: S =
+    S::UNIFORM_MEMORY.union(S::WORKGROUP_MEMORY).union(S::IMAGE_MEMORY).union(S::OUTPUT_MEMORY);
+
+impl Checker<'_> {
+    pub(super) fn check_atomic(&mut self, op: AtomicOp, call: &Call) {
+        let (place, ty) = (call.arguments[0], call.types[0]);
+        if self.types.is_opaque(ty) {
+            return;
+        }
+        if op != AtomicOp::Store {
+            self.check_readable(place);
+        }
+        let storage = self.root_variable(place).map(|root| root.storage);
+        let is_reported = !matches!(
+            storage,
+            Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer | StorageClass::TaskPayloadWorkgroupEXT)
+        );
+        if op != AtomicOp::Load && !is_reported {
+            self.check_writable(place);
+        }
+        self.require_atomic(op, ty, false, call);
+        self.check_atomic_semantics(op, &call.arguments[1 + op.data_count()..], call);
+    }
+
+    fn require_atomic(&mut self, op: AtomicOp, ty: Type, on_image: bool, call: &Call) {
+        let what = Subject::Phrase("this atomic operation on this type");
+        self.require(atomic_gate(op, ty, on_image), what, call.token);
+    }
+
+    pub(super) fn check_image_atomic(&mut self, op: AtomicOp, image_call: ImageCall, image: Image, call: &Call) {
+        use AtomicOp::*;
+        let data = image_call.position(ImageArguments::DATA).filter(|_| op != Load);
+        let ty = data.map_or(Type::Scalar(image.texel), |at| self[call.arguments[at]].ty);
+        let formats: &[ImageFormat] = match ty {
+            _ if image.texel.is_float() && matches!(op, And | Or | Xor | CompareExchange) => &[],
+            Type::Vector(_, 2) => &[ImageFormat::Rg16f],
+            Type::Vector(..) => &[ImageFormat::Rgba16f],
+            Type::Scalar(Scalar::F32) => &[ImageFormat::R32f],
+            Type::Scalar(Scalar::I32) => &[ImageFormat::R32i],
+            Type::Scalar(Scalar::U32) => &[ImageFormat::R32ui],
+            Type::Scalar(Scalar::I64) => &[ImageFormat::R64i],
+            Type::Scalar(Scalar::U64) => &[ImageFormat::R64ui],
+            _ => &[],
+        };
+        // A parameter with no format takes that of its argument.
+        let is_parameter = |root: crate::typing::glsl::place::Root| root.storage == StorageClass::Function;
+        let has_format = match self.format_of(call.arguments[0]) {
+            Some(format) => formats.contains(&format),
+            None => self.root_variable(call.arguments[0]).is_none_or(is_parameter),
+        };
+        match formats.first() {
+            None => self.report(call.token, problems::no_such_atomic(call.name, image)),
+            Some(format) if !has_format => {
+                let format = format!("{format:?}").to_lowercase();
+                self.report(call.token, problems::atomic_format(call.name, format));
+            }
+            Some(_) => self.require_atomic(op, ty, true, call),
+        }
+        self.check_access(call, op != Store, op != Load);
+        if let Some(at) = image_call.position(ImageArguments::SEMANTICS) {
+            self.check_atomic_semantics(op, &call.arguments[at..], call);
+        }
+    }
+
+    /// `arguments` are the scope, and the pairs of storage classes and semantics.
+    fn check_atomic_semantics(&mut self, op: AtomicOp, arguments: &[ExprId], call: &Call) {
+        let Some((&scope, pairs)) = arguments.split_first() else { return };
+        self.check_scope(scope, call);
+        let forbidden = match op {
+            AtomicOp::Load => RELEASING,
+            AtomicOp::Store => ACQUIRING,
+            _ => S::empty(),
+        };
+        let equal = self.check_semantics(&pairs[..2], forbidden, call);
+        if let unequal @ [_, _] = &pairs[2..]
+            && let (Some(equal), Some(unequal)) = (equal, self.check_semantics(unequal, RELEASING, call))
+            && (equal ^ unequal).contains(S::VOLATILE)
+        {
+            let rule = "both of its semantics must be volatile, or neither";
+            self.report(call.token, problems::invalid_semantics(call.name, rule));
+        }
+    }
+
+    fn check_scope(&mut self, scope: ExprId, call: &Call) {
+        let scopes = Scope::Device as i64..=Scope::ShaderCallKHR as i64;
+        if self.known_integer(scope).is_some_and(|scope| !scopes.contains(&scope)) {
+            let rule = "a scope must be one of the `gl_Scope` constants";
+            self.report(call.token, problems::invalid_semantics(call.name, rule));
+        }
+    }
+
+    /// Checks storage classes and semantics, and gives them together if they are known and right.
+    fn check_semantics(&mut self, pair: &[ExprId], forbidden: S, call: &Call) -> Option<S> {
+        let bits = |expr| self.known_integer(expr).map(|bits| S::from_bits_retain(bits as u32));
+        let (storage, semantics) = (bits(pair[0])?, bits(pair[1])?);
+        let order = semantics & ORDERS;
+        let rules = [
+            (!SEMANTICS.contains(semantics), "semantics must be made of `gl_Semantics` constants"),
+            (!STORAGE.contains(storage), "storage classes must be made of `gl_StorageSemantics` constants"),
+            (order.bits().count_ones() > 1, "semantics may have only one of acquire, release and acquire-release"),
+            ((semantics & forbidden).contains(S::VOLATILE), "a barrier cannot be volatile"),
+            (semantics.intersects(forbidden), "it cannot have this order of acquiring and releasing"),
+            (!order.is_empty() && storage.is_empty(), "to acquire or release, it needs a storage class"),
+            (order.is_empty() && !storage.is_empty(), "with a storage class, it must acquire or release"),
+            (
+                semantics.contains(S::MAKE_AVAILABLE) && !order.intersects(RELEASING),
+                "`gl_SemanticsMakeAvailable` needs a release",
+            ),
+            (
+                semantics.contains(S::MAKE_VISIBLE) && !order.intersects(ACQUIRING),
+                "`gl_SemanticsMakeVisible` needs an acquire",
+            ),
+        ];
+        let Some((_, rule)) = rules.into_iter().find(|rule| rule.0) else {
+            return Some(storage | semantics);
+        };
+        self.report(call.token, problems::invalid_semantics(call.name, rule));
+        None
+    }
+
+    pub(super) fn check_barrier(&mut self, barrier: Barrier, call: &Call) {
+        let Some((scopes, pair)) = call.arguments.split_last_chunk::<2>() else {
+            let is_whole = barrier.kind == BarrierKind::Control && barrier.scope == Scope::Workgroup;
+            if is_whole && !self.is_on_the_main_line() {
+                let elsewhere = Stages::ALL.except(Stages::of(&[Stage::TessControl]));
+                let what = "`barrier()` outside `main`, inside control flow or after a `return`";
+                self.require(Gate::ALWAYS.only_in(elsewhere), Subject::Phrase(what), call.token);
+            }
+            return;
+        };
+        scopes.iter().for_each(|&scope| self.check_scope(scope, call));
+        let forbidden = match barrier.kind {
+            BarrierKind::Arrive => ACQUIRING,
+            BarrierKind::Wait => RELEASING,
+            BarrierKind::Memory | BarrierKind::Control => S::empty(),
+        };
+        let semantics = self.check_semantics(pair, forbidden | S::VOLATILE, call);
+        if barrier.kind == BarrierKind::Memory && semantics.is_some_and(|it| it.is_empty()) {
+            self.report(call.token, problems::invalid_semantics(call.name, "it must acquire or release"));
+        }
+    }
+
+    /// Whether every invocation gets here, once.
+    fn is_on_the_main_line(&self) -> bool {
+        let in_main = self.signature.is_some_and(|signature| self.text(signature.name) == "main");
+        in_main && self.control_depth == 0 && !self.has_returned
+    }
+
+    pub(super) fn check_interlock(&mut self, overload: &Overload, call: &Call) {
+        let has_called = |op: Op| {
+            self.out.body.exprs.values().iter().any(|expr| {
+                matches!(expr.kind, ExprKind::Intrinsic(Intrinsic::Instruction(it), _) if it.opcode(None) == op)
+            })
+        };
+        let has_begun = has_called(Op::BeginInvocationInterlockEXT);
+        let wrong = match overload.row.rule {
+            _ if !self.is_on_the_main_line() => "outside `main`, inside control flow or after a `return`",
+            _ if has_called(Op::EndInvocationInterlockEXT) => "after the interlock has ended",
+            Rule::BeginInterlock if has_begun => "twice",
+            Rule::EndInterlock if !has_begun => "before the interlock has begun",
+            _ => return,
+        };
+        self.report(call.token, problems::misplaced_call(call.name, wrong));
+    }
+}
