@@ -9,8 +9,6 @@ use rspirv::spirv::SpvAmdShaderBallotOp::*;
 use rspirv::spirv::SpvAmdShaderExplicitVertexParameterOp::*;
 use rspirv::spirv::SpvAmdShaderTrinaryMinmaxOp::{self, *};
 
-
-
 const TRINARY: Scalars = THIRTY_TWO_BITS.and(Scalars::of(&[F16, I16, U16]));
 const GROUPED: Scalars = TRINARY.and(Scalars::of(&[F64, I64, U64]));
 const INTERPOLATED: Scalars = THIRTY_TWO_BITS.and(HALF);

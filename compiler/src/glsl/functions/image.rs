@@ -2,7 +2,9 @@
 //! their types, and the arguments that only some images have, follow from the image.
 
 use super::row::*;
-use crate::spirv::DecorationKind::{BlockMatchSamplerQCOM, BlockMatchTextureQCOM, WeightTextureQCOM};
+use crate::spirv::DecorationKind::{
+    BlockMatchSamplerQCOM, BlockMatchTextureQCOM, WeightTextureQCOM,
+};
 use crate::spirv::grammar::newer::gather_mode;
 use crate::tree::intrinsic::ImageArguments as A;
 use crate::types::Precision::High;
@@ -37,7 +39,8 @@ macro_rules! images {
 
 impl Images {
     fn of(image: Image) -> Images {
-        let mut set = Images::from_bits_retain(1 << image.kind as u16 | 1 << (5 + image.dim as u16));
+        let mut set =
+            Images::from_bits_retain(1 << image.kind as u16 | 1 << (5 + image.dim as u16));
         set.set(Images::ARRAYED, image.arrayed);
         set.set(Images::SHADOW, image.shadow);
         set | if image.multisampled { Images::MULTISAMPLED } else { Images::ONE_SAMPLE }
@@ -81,7 +84,8 @@ impl ImageForm {
     /// The calls that an image allows, shortest first. `is_half` is for 16-bit coordinates.
     pub fn calls(self, image: Image, is_half: bool) -> impl Iterator<Item = ImageCall> {
         let (set, op) = (Images::of(image), self.op);
-        let shortest = self.images.contains(set).then(|| self.required | self.implied(image, is_half));
+        let shortest =
+            self.images.contains(set).then(|| self.required | self.implied(image, is_half));
         let mut optional = self.optional.iter();
         std::iter::successors(shortest, move |&arguments| Some(arguments | optional.next()?))
             .take_while(move |arguments| {
@@ -92,7 +96,8 @@ impl ImageForm {
 
     /// The arguments that the image itself asks for.
     fn implied(self, image: Image, is_half: bool) -> A {
-        let has_levels = image.kind != ImageKind::Storage && !matches!(image.dim, Dim::Rect | Dim::Buffer);
+        let has_levels =
+            image.kind != ImageKind::Storage && !matches!(image.dim, Dim::Rect | Dim::Buffer);
         let is_crowded = image.dim == Dim::Cube && image.arrayed;
         match self.op {
             ImageOp::Gather if image.shadow => A::COMPARE,
@@ -124,16 +129,31 @@ pub fn image_gates(
     let rows: [(bool, &(Gate, &str)); 10] = [
         (has(A::BIAS), &const { (Gate::ALWAYS.only_in(Stages::DERIVATIVES), "a bias") }),
         (
-            samples && image.shadow && (is_layered && has(A::BIAS | A::LOD) || image.dim == Dim::Cube && has(A::LOD)),
-            &const { (Gate::extension(&[EXT_texture_shadow_lod]), "a level of detail for this shadow sampler") },
+            samples
+                && image.shadow
+                && (is_layered && has(A::BIAS | A::LOD) || image.dim == Dim::Cube && has(A::LOD)),
+            &const {
+                (
+                    Gate::extension(&[EXT_texture_shadow_lod]),
+                    "a level of detail for this shadow sampler",
+                )
+            },
         ),
         (
             samples && image.shadow && is_layered && has(A::OFFSET) && !has(A::GRADIENT),
-            &const { (Gate::desktop(140).or(&[EXT_texture_shadow_lod]), "an offset for this shadow sampler") },
+            &const {
+                (
+                    Gate::desktop(140).or(&[EXT_texture_shadow_lod]),
+                    "an offset for this shadow sampler",
+                )
+            },
         ),
         (
-            image.kind == ImageKind::Texture && !(call.op == ImageOp::Fetch && image.dim == Dim::Buffer),
-            &const { (Gate::extension(&[EXT_samplerless_texture_functions]), "a texture with no sampler") },
+            image.kind == ImageKind::Texture
+                && !(call.op == ImageOp::Fetch && image.dim == Dim::Buffer),
+            &const {
+                (Gate::extension(&[EXT_samplerless_texture_functions]), "a texture with no sampler")
+            },
         ),
         (
             gathers && !is_simple,
@@ -149,7 +169,9 @@ pub fn image_gates(
         ),
         (
             matches!(call.op, ImageOp::Sample | ImageOp::Fetch) && !is_offset_constant,
-            &const { (Gate::extension(&[EXT_texture_offset_non_const]), "an offset that is not constant") },
+            &const {
+                (Gate::extension(&[EXT_texture_offset_non_const]), "an offset that is not constant")
+            },
         ),
         (
             has(A::SEMANTICS),

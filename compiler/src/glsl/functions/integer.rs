@@ -3,7 +3,6 @@
 use super::row::*;
 use crate::spirv::Op::*;
 
-
 const FACTOR: Parameter = generic(Shapes::VECTOR);
 const UNSIGNED: Parameter = FACTOR.with(Component::Unsigned);
 const SUM: Parameter = T.with(Component::Widened);

@@ -9,8 +9,6 @@ use crate::types::Precision::High;
 const LANE: Parameter = UINT.passed(Passing::Uniform);
 const CLUSTER: Parameter = UINT.passed(Passing::PowerOfTwo);
 
-
-
 const ADD: Instruction = by_type(GroupNonUniformFAdd, GroupNonUniformIAdd, GroupNonUniformIAdd);
 const MUL: Instruction = by_type(GroupNonUniformFMul, GroupNonUniformIMul, GroupNonUniformIMul);
 const MIN: Instruction = by_type(GroupNonUniformFMin, GroupNonUniformSMin, GroupNonUniformUMin);

@@ -75,7 +75,8 @@ fn real(bits: u64) -> f64 {
 /// Applies a function to each component of up to four operands. A scalar serves for all.
 fn each(operands: &[&[u64]], function: impl Fn([u64; 4]) -> Option<u64>) -> Option<Components> {
     let lane = |operand: &[u64], at: usize| operand.get(at).or(operand.first()).copied();
-    let lanes = |at| std::array::from_fn(|n| operands.get(n).and_then(|o| lane(o, at)).unwrap_or(0));
+    let lanes =
+        |at| std::array::from_fn(|n| operands.get(n).and_then(|o| lane(o, at)).unwrap_or(0));
     (0..operands.iter().map(|operand| operand.len()).max()?).map(|at| function(lanes(at))).collect()
 }
 

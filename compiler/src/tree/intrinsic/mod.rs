@@ -36,6 +36,16 @@ impl Intrinsic {
     pub fn shares_precision(self) -> bool {
         matches!(self, Intrinsic::Instruction(it) if !it.style.contains(Style::FULL_PRECISION))
     }
+
+    /// Whether it may write to a place that is one of its arguments.
+    pub fn writes_arguments(self) -> bool {
+        match self {
+            Intrinsic::Instruction(it) => it.output != Output::Returned || it.pointers != 0,
+            Intrinsic::Image(call) => call.arguments.contains(ImageArguments::RESULT),
+            Intrinsic::Declared(_) | Intrinsic::Atomic(_) | Intrinsic::Transfer(_) => true,
+            Intrinsic::Barrier(_) | Intrinsic::Ballot64 | Intrinsic::Abort => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! What each way of passing asks of an argument.
 
 use super::{Call, problems};
+use crate::base::Id;
 use crate::glsl::functions::{PAYLOADS, Passing, Payload};
 use crate::glsl::{Extension, Gate};
-use crate::base::Id;
 use crate::spirv::{DecorationKind, StorageClass};
 use crate::tree::{Binding, ExprId, ExprKind, Variable};
 use crate::types::{Operation, Scalar, Type};
@@ -29,7 +29,11 @@ impl<'a> Checker<'a> {
             _ => {
                 self.check_readable(argument);
                 let value = self.convert(argument, ty);
-                return if passing == Passing::Value { value } else { self.pass_value(call, at, value, passing) };
+                return if passing == Passing::Value {
+                    value
+                } else {
+                    self.pass_value(call, at, value, passing)
+                };
             }
         }
         argument
@@ -53,7 +57,9 @@ impl<'a> Checker<'a> {
             }
             Passing::PowerOfTwo if known.is_some_and(|n| n.count_ones() != 1) => "a power of two",
             Passing::Flag => return self.convert_component(value, Scalar::I32),
-            Passing::Location(payload) => return self.payload_at(payload, known.unwrap_or(0), call),
+            Passing::Location(payload) => {
+                return self.payload_at(payload, known.unwrap_or(0), call);
+            }
             _ => return value,
         };
         self.report(call.token, problems::wrong_argument(at + 1, call.name, wanted));
@@ -68,16 +74,19 @@ impl<'a> Checker<'a> {
     /// The variables that calls can name without spelling their names.
     pub(super) fn payloads(&self) -> impl Iterator<Item = (Id<Variable>, &'a Variable)> {
         let variables = &self.declarations.variables;
-        self.scopes.all(self.types.symbols.intern(PAYLOADS)).filter_map(move |binding| match binding {
-            Binding::Variable(id) => Some((id, &variables[id])),
-            _ => None,
-        })
+        self.scopes.all(self.types.symbols.intern(PAYLOADS)).filter_map(
+            move |binding| match binding {
+                Binding::Variable(id) => Some((id, &variables[id])),
+                _ => None,
+            },
+        )
     }
 
     fn payload_at(&mut self, payload: Payload, location: i64, call: &Call) -> ExprId {
         let found = self.payloads().find(|(_, variable)| {
             payload.storage().contains(&variable.storage)
-                && variable.qualifiers.value(DecorationKind::Location).map(i64::from) == Some(location)
+                && variable.qualifiers.value(DecorationKind::Location).map(i64::from)
+                    == Some(location)
         });
         match found {
             Some((variable, _)) => self.use_variable(variable, call.token),
@@ -93,11 +102,16 @@ impl<'a> Checker<'a> {
         }
         let body = &self.out.body;
         let base_type = |expr| body.base(expr).map(|base| self[base].ty);
-        let is_in = |test: &dyn Fn(Type) -> bool| body.path(argument).filter_map(base_type).any(test);
+        let is_in =
+            |test: &dyn Fn(Type) -> bool| body.path(argument).filter_map(base_type).any(test);
         let in_vector = is_in(&|ty| matches!(ty, Type::Vector(..)));
         let in_struct = is_in(&|ty| self.types.as_struct(ty).is_some_and(|it| it.block.is_none()));
         if in_vector {
-            self.require(Gate::desktop(440), Subject::Phrase("interpolating a component"), call.token);
+            self.require(
+                Gate::desktop(440),
+                Subject::Phrase("interpolating a component"),
+                call.token,
+            );
         }
         if in_struct {
             let what = Subject::Phrase("interpolating a member of a struct");

@@ -62,7 +62,8 @@ impl Checker<'_> {
             Rule::Format => {
                 let is_printable = |&ty: &Type| self.types.component(ty).is_some();
                 if let Some(at) = call.types.iter().skip(1).position(|ty| !is_printable(ty)) {
-                    let problem = problems::wrong_argument(at + 2, call.name, "a scalar or a vector");
+                    let problem =
+                        problems::wrong_argument(at + 2, call.name, "a scalar or a vector");
                     self.report(call.token, problem);
                 }
             }
@@ -85,7 +86,9 @@ impl Checker<'_> {
     fn intrinsic(&mut self, overload: &Overload, call: &Call) -> ExprId {
         let kind = match self.fold_call(overload, &call.arguments) {
             Some(constant) => ExprKind::Constant(constant),
-            None => ExprKind::Intrinsic(overload.intrinsic, self.out.body.lists.push(&call.arguments)),
+            None => {
+                ExprKind::Intrinsic(overload.intrinsic, self.out.body.lists.push(&call.arguments))
+            }
         };
         let expr = self.add(kind, overload.result, call.token);
         self[expr].precision = self.call_precision(overload, &call.arguments);
@@ -115,7 +118,8 @@ impl Checker<'_> {
             (_, _, Intrinsic::Image(_)) => &arguments[..1],
             _ => arguments,
         };
-        let numbers = counted.iter().map(|&it| &self[it]).filter(|it| it.ty.scalar() != Type::BOOL.scalar());
+        let numbers =
+            counted.iter().map(|&it| &self[it]).filter(|it| it.ty.scalar() != Type::BOOL.scalar());
         numbers.map(|argument| argument.precision).max().unwrap_or_default()
     }
 
@@ -129,7 +133,11 @@ impl Checker<'_> {
             return self.intrinsic(overload, call);
         }
         call.arguments[0] = self.out.body.lists[vector][0];
-        let whole = Overload { result: self[call.arguments[0]].ty, parameters: SmallVec::new(), ..*overload };
+        let whole = Overload {
+            result: self[call.arguments[0]].ty,
+            parameters: SmallVec::new(),
+            ..*overload
+        };
         let whole = self.interpolation(&whole, call);
         self.operation(swizzle, input.ty, &[whole], call.token)
     }

@@ -32,7 +32,9 @@ impl<'a> Checker<'a> {
 
     /// Whether two parameters of types are known to differ.
     fn differ(&self, (a, in_a): (Type, usize), (b, in_b): (Type, usize)) -> bool {
-        self.known_type_argument(a, in_a).zip(self.known_type_argument(b, in_b)).is_some_and(|(a, b)| a != b)
+        self.known_type_argument(a, in_a)
+            .zip(self.known_type_argument(b, in_b))
+            .is_some_and(|(a, b)| a != b)
     }
 
     fn lacks_use(&self, matrix: Type, wanted: i64) -> bool {
@@ -48,7 +50,8 @@ impl<'a> Checker<'a> {
 
     /// A bit for each of these types that has signed components.
     fn signedness(&self, types: &[Type]) -> u32 {
-        let is_signed = |ty| self.types.component(self.types.innermost(ty)).is_some_and(Scalar::is_signed);
+        let is_signed =
+            |ty| self.types.component(self.types.innermost(ty)).is_some_and(Scalar::is_signed);
         types.iter().rev().fold(0, |bits, &ty| bits << 1 | u32::from(is_signed(ty)))
     }
 
@@ -62,7 +65,9 @@ impl<'a> Checker<'a> {
     pub(super) fn check_transfer(&mut self, transfer: Transfer, call: &mut Call) {
         let buffer = call.arguments[1];
         match self.root_variable(buffer).map(|root| root.storage) {
-            Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer) if transfer.stores => {
+            Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer)
+                if transfer.stores =>
+            {
                 self.check_writable(buffer);
             }
             _ if transfer.stores => {}
@@ -71,13 +76,17 @@ impl<'a> Checker<'a> {
         self.require_index(call.arguments[2], call);
         let element = self.types.element(call.types[1]).unwrap_or(Type::Error);
         if transfer.addressing != Addressing::Tensor && element.width().is_none() {
-            self.report(call.token, problems::wrong_argument(2, call.name, "an array of scalars or vectors"));
+            self.report(
+                call.token,
+                problems::wrong_argument(2, call.name, "an array of scalars or vectors"),
+            );
         }
         if transfer.addressing == Addressing::Tensor {
             self.check_decoders(call);
         }
         if transfer.addressing != Addressing::Offset {
-            let place = self.add(ExprKind::Index(buffer, call.arguments.remove(2)), element, call.token);
+            let place =
+                self.add(ExprKind::Index(buffer, call.arguments.remove(2)), element, call.token);
             self[place].flags = self[buffer].flags;
             call.arguments[1] = place;
         }
@@ -136,14 +145,22 @@ impl<'a> Checker<'a> {
         let sizes_differ = self.differ((a, ROWS), (c, ROWS))
             || self.differ((b, COLUMNS), (c, COLUMNS))
             || self.differ((a, COLUMNS), (b, ROWS));
-        self.check_rules(call, [
-            (
-                self.lacks_use(a, USE_A) || self.lacks_use(b, USE_B) || self.lacks_use(c, ACCUMULATOR),
-                "the matrices must have the uses A, B and accumulator, in that order",
-            ),
-            (self.differ((a, SCOPE), (b, SCOPE)) || self.differ((a, SCOPE), (c, SCOPE)), "the matrices must have one scope"),
-            (sizes_differ, "the matrices must be M by K, K by N and M by N"),
-        ]);
+        self.check_rules(
+            call,
+            [
+                (
+                    self.lacks_use(a, USE_A)
+                        || self.lacks_use(b, USE_B)
+                        || self.lacks_use(c, ACCUMULATOR),
+                    "the matrices must have the uses A, B and accumulator, in that order",
+                ),
+                (
+                    self.differ((a, SCOPE), (b, SCOPE)) || self.differ((a, SCOPE), (c, SCOPE)),
+                    "the matrices must have one scope",
+                ),
+                (sizes_differ, "the matrices must be M by K, K by N and M by N"),
+            ],
+        );
         if self.types.as_generic(a).is_some_and(|it| it.kind == GenericKind::CooperativeMatrix) {
             let given = call.arguments.drain(3..).next().and_then(|mask| self.known_integer(mask));
             self.add_mask(call, given.unwrap_or(0) as u32 | self.signedness(&[a, b, c, c]));
@@ -156,17 +173,32 @@ impl<'a> Checker<'a> {
         let component = self.types.element(matrix);
         let types = combine.parameters.iter().map(|parameter| parameter.ty).chain([combine.result]);
         let mask = self.known_integer(call.arguments[2]).unwrap_or(1);
-        self.check_rules(call, [
-            (
-                self.lacks_use(result, ACCUMULATOR) || self.lacks_use(matrix, ACCUMULATOR),
-                "both matrices must be accumulators",
-            ),
-            (self.types.element(result) != component, "both matrices must have one component type"),
-            (!types.map(Some).eq([component; 3]), "the function must take two of the matrix's components and return one"),
-            (!(1..=4).contains(&mask), "it reduces rows, columns, both, or blocks of 2 by 2"),
-            (mask == 1 && self.differ((result, ROWS), (matrix, ROWS)), "the result must have as many rows as the matrix"),
-            (mask == 2 && self.differ((result, COLUMNS), (matrix, COLUMNS)), "the result must have as many columns as the matrix"),
-        ]);
+        self.check_rules(
+            call,
+            [
+                (
+                    self.lacks_use(result, ACCUMULATOR) || self.lacks_use(matrix, ACCUMULATOR),
+                    "both matrices must be accumulators",
+                ),
+                (
+                    self.types.element(result) != component,
+                    "both matrices must have one component type",
+                ),
+                (
+                    !types.map(Some).eq([component; 3]),
+                    "the function must take two of the matrix's components and return one",
+                ),
+                (!(1..=4).contains(&mask), "it reduces rows, columns, both, or blocks of 2 by 2"),
+                (
+                    mask == 1 && self.differ((result, ROWS), (matrix, ROWS)),
+                    "the result must have as many rows as the matrix",
+                ),
+                (
+                    mask == 2 && self.differ((result, COLUMNS), (matrix, COLUMNS)),
+                    "the result must have as many columns as the matrix",
+                ),
+            ],
+        );
     }
 
     /// Further arguments are converted to the function's parameters; a matrix gives its element.
@@ -219,12 +251,19 @@ impl<'a> Checker<'a> {
 
     pub(super) fn check_saturated_conversion(&mut self, call: &Call) {
         let [to, from] = [0, 1].map(|at| self.types.component(call.types[at]));
-        let same_shape = to.is_some_and(|to| self.types.with_component(call.types[1], to) == call.types[0]);
+        let same_shape =
+            to.is_some_and(|to| self.types.with_component(call.types[1], to) == call.types[0]);
         let is_byte = |scalar| matches!(scalar, Scalar::E5M2 | Scalar::E4M3);
-        self.check_rules(call, [
-            (!to.is_some_and(is_byte), "the result must be of `floate5m2_t` or `floate4m3_t`"),
-            (from.is_none_or(|from| is_byte(from) || from == Scalar::Bool), "the value must be of a wider type"),
-            (!same_shape, "the result must have the shape of the value"),
-        ]);
+        self.check_rules(
+            call,
+            [
+                (!to.is_some_and(is_byte), "the result must be of `floate5m2_t` or `floate4m3_t`"),
+                (
+                    from.is_none_or(|from| is_byte(from) || from == Scalar::Bool),
+                    "the value must be of a wider type",
+                ),
+                (!same_shape, "the result must have the shape of the value"),
+            ],
+        );
     }
 }

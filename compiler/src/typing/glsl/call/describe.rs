@@ -11,7 +11,8 @@ use crate::typing::glsl::checker::Checker;
 impl Checker<'_> {
     #[cold]
     pub(super) fn unmatched_call(&mut self, call: &Call) -> ExprId {
-        let mut notes: Vec<_> = self.signatures(call.symbol).map(|(id, _)| self.describe_signature(id)).collect();
+        let mut notes: Vec<_> =
+            self.signatures(call.symbol).map(|(id, _)| self.describe_signature(id)).collect();
         notes.reverse();
         let mut rows = functions::overloads(call.name).peekable();
         if notes.is_empty() && rows.peek().is_none() {
@@ -51,17 +52,21 @@ impl Checker<'_> {
     /// An image function is shown for the image that it was given.
     fn describe_row(&self, row: &'static Builtin, call: &Call) -> Vec<String> {
         if let Action::Image(form) = row.action {
-            let overloads = image_shapes(form, call).map(|shape| self.image_overload(row, shape, &[]));
+            let overloads =
+                image_shapes(form, call).map(|shape| self.image_overload(row, shape, &[]));
             return overloads
                 .map(|overload| {
-                    let parameters = overload.parameters.iter().map(|&(ty, passing)| (self.spell(ty), passing));
+                    let parameters =
+                        overload.parameters.iter().map(|&(ty, passing)| (self.spell(ty), passing));
                     candidate(self.spell(overload.result), row.name, parameters)
                 })
                 .collect();
         }
-        let parameters = row.parameters.iter().map(|it| (self.describe_pattern(it.pattern, row), it.passing));
+        let parameters =
+            row.parameters.iter().map(|it| (self.describe_pattern(it.pattern, row), it.passing));
         let rest = (row.repeats > 0).then(|| ("...".to_owned(), Passing::Value));
-        let mut text = candidate(self.describe_pattern(row.result, row), row.name, parameters.chain(rest));
+        let mut text =
+            candidate(self.describe_pattern(row.result, row), row.name, parameters.chain(rest));
         if row.components.iter().count() > 1 {
             let names: Vec<_> = row.components.iter().map(Scalar::name).collect();
             text += &format!(", where T is one of {}", names.join(", "));
@@ -76,7 +81,9 @@ impl Checker<'_> {
             Pattern::Array(scalar, width, length) => {
                 return format!("{}[{length}]", self.spell(Type::vector(scalar, width)));
             }
-            Pattern::Like(at) => return self.describe_pattern(row.parameter(at.into()).pattern, row),
+            Pattern::Like(at) => {
+                return self.describe_pattern(row.parameter(at.into()).pattern, row);
+            }
             Pattern::AnyArray => "array",
             Pattern::Counter => "atomic_uint",
             Pattern::Kind(GenericKind::CooperativeMatrix) => "coopmat",
@@ -110,7 +117,11 @@ fn describe_numeric(component: Component, shape: Shape, row: &Builtin) -> String
     }
 }
 
-fn candidate(result: String, name: &str, parameters: impl Iterator<Item = (String, Passing)>) -> String {
+fn candidate(
+    result: String,
+    name: &str,
+    parameters: impl Iterator<Item = (String, Passing)>,
+) -> String {
     let parameters = parameters.map(|(ty, passing)| match passing {
         Passing::Out => format!("out {ty}"),
         Passing::InOut => format!("inout {ty}"),

@@ -3,11 +3,12 @@
 use super::overload::{Overload, Parameters};
 use super::{Call, problems};
 use crate::glsl::functions::{Builtin, ImageForm, Passing, image_gates};
+use crate::glsl::limits::Limit;
 use crate::spirv::ImageFormat;
 use crate::tree::intrinsic::{AtomicOp, ImageArguments as A, ImageCall, ImageOp};
-use crate::tree::{ExprId, Intrinsic};
+use crate::tree::{ExprId, ExprKind, Intrinsic};
 use crate::types::Scalar::{self, F16, F32, I32, U32};
-use crate::types::{Dim, Image, ImageKind, Length, Type};
+use crate::types::{Dim, Image, ImageKind, Length, Operation, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -50,7 +51,11 @@ impl Shape {
     /// An image of floats may hold vectors of halves that are atomic as a whole.
     fn datum(self, given: Option<Type>) -> Type {
         match (self.call.op, given) {
-            (ImageOp::Atomic(_), Some(ty @ Type::Vector(F16, 2 | 4))) if self.image.texel == F32 => ty,
+            (ImageOp::Atomic(_), Some(ty @ Type::Vector(F16, 2 | 4)))
+                if self.image.texel == F32 =>
+            {
+                ty
+            }
             (ImageOp::Atomic(_), _) => Type::Scalar(self.image.texel),
             _ => self.texel(),
         }
@@ -77,7 +82,12 @@ impl Shape {
 
 impl Checker<'_> {
     #[inline]
-    pub(super) fn exact_image_overload(&self, row: &'static Builtin, form: ImageForm, call: &Call) -> Option<Overload> {
+    pub(super) fn exact_image_overload(
+        &self,
+        row: &'static Builtin,
+        form: ImageForm,
+        call: &Call,
+    ) -> Option<Overload> {
         self.image_overloads(row, form, call).find(|overload| overload.is_exact_for(call))
     }
 
@@ -87,12 +97,18 @@ impl Checker<'_> {
         form: ImageForm,
         call: &Call,
     ) -> impl Iterator<Item = Overload> {
-        let fitting = image_shapes(form, call).filter(|shape| shape.call.arity() == call.types.len());
+        let fitting =
+            image_shapes(form, call).filter(|shape| shape.call.arity() == call.types.len());
         fitting.map(move |shape| self.image_overload(row, shape, &call.types))
     }
 
     /// `given` are the types of the arguments, which choose among a few alternatives.
-    pub(super) fn image_overload(&self, row: &'static Builtin, shape: Shape, given: &[Type]) -> Overload {
+    pub(super) fn image_overload(
+        &self,
+        row: &'static Builtin,
+        shape: Shape,
+        given: &[Type],
+    ) -> Overload {
         let Shape { image, call, real } = shape;
         let axes = image.dim.coordinates();
         let mut parameters = Parameters::new();
@@ -103,12 +119,16 @@ impl Checker<'_> {
             let parameter = match (kind, call.op) {
                 (A::COORDINATE, _) => value(shape.coordinate(given)),
                 (A::COMPARE, _) => value(Type::FLOAT),
-                (A::LOD, ImageOp::Fetch | ImageOp::Size | ImageOp::Read | ImageOp::Write) => value(Type::INT),
+                (A::LOD, ImageOp::Fetch | ImageOp::Size | ImageOp::Read | ImageOp::Write) => {
+                    value(Type::INT)
+                }
                 (A::GRADIENT, _) => value(Type::vector(real, axes)),
                 (A::SAMPLE, ImageOp::FragmentFetch) => value(Type::Scalar(U32)),
                 (A::SAMPLE, _) => value(Type::INT),
                 (A::OFFSET, _) => value(Type::vector(I32, axes)),
-                (A::OFFSETS, _) => (self.types.array(Type::Vector(I32, 2), Length::Fixed(4)), Passing::Constant),
+                (A::OFFSETS, _) => {
+                    (self.types.array(Type::Vector(I32, 2), Length::Fixed(4)), Passing::Constant)
+                }
                 (A::GRANULARITY, _) => {
                     parameters.extend([value(Type::INT), value(Type::BOOL)]);
                     continue;
@@ -128,15 +148,18 @@ impl Checker<'_> {
     /// The argument's type if it is the right one of the footprint structs, else one that nothing has.
     fn footprint_type(&self, axes: u8, given: Option<Type>) -> Type {
         let name = if axes == 2 { "gl_TextureFootprint2DNV" } else { "gl_TextureFootprint3DNV" };
-        let is_named = |&ty: &Type| self.types.as_struct(ty).is_some_and(|it| self.text(it.name) == name);
+        let is_named =
+            |&ty: &Type| self.types.as_struct(ty).is_some_and(|it| self.text(it.name) == name);
         given.filter(is_named).unwrap_or_else(|| Type::Reference(self.types.symbols.intern(name)))
     }
 
     pub(super) fn format_of(&self, image: ExprId) -> Option<ImageFormat> {
         let body = &self.out.body;
         let of_member = body.path(image).find_map(|expr| match self[expr].kind {
-            crate::tree::ExprKind::Operation(crate::types::Operation::Extract(member), _) => {
-                self.types.as_struct(self[body.base(expr)?].ty)?.members[member as usize].qualifiers.format
+            ExprKind::Operation(Operation::Extract(member), _) => {
+                self.types.as_struct(self[body.base(expr)?].ty)?.members[member as usize]
+                    .qualifiers
+                    .format
             }
             _ => None,
         });
@@ -160,7 +183,9 @@ impl Checker<'_> {
             self.report(call.token, problems::wrong_argument(at + 1, call.name, "0, 1, 2 or 3"));
         }
         match image_call.op {
-            ImageOp::Read if image.kind == ImageKind::Storage => self.check_access(call, true, false),
+            ImageOp::Read if image.kind == ImageKind::Storage => {
+                self.check_access(call, true, false)
+            }
             ImageOp::Write => self.check_access(call, false, true),
             ImageOp::Atomic(op) => self.check_image_atomic(op, image_call, image, call),
             _ => {}
@@ -175,14 +200,11 @@ impl Checker<'_> {
         let Some(texels) = self.constant_of(offset).and_then(|it| self.types.components(it)) else {
             return;
         };
-        let (least, most) = self.texel_offset_range();
+        let [least, most] = [Limit::MinProgramTexelOffset, Limit::MaxProgramTexelOffset]
+            .map(|limit| i64::from(limit.value(&self.context.options.limits)));
         if texels.iter().any(|&texel| !(least..=most).contains(&(texel as i64))) {
             self.report(call.token, problems::offset_out_of_range(least, most));
         }
-    }
-
-    fn texel_offset_range(&self) -> (i64, i64) {
-        (-8, 7)
     }
 }
 
@@ -193,7 +215,8 @@ pub(super) fn image_shapes(form: ImageForm, call: &Call) -> impl Iterator<Item =
         _ => None,
     };
     image.into_iter().flat_map(move |image| {
-        let is_half = image.texel == F16 && call.types.get(1).and_then(|ty| ty.scalar()) == Some(F16);
+        let is_half =
+            image.texel == F16 && call.types.get(1).and_then(|ty| ty.scalar()) == Some(F16);
         let real = if is_half { F16 } else { F32 };
         form.calls(image, is_half).map(move |call| Shape { image, call, real })
     })

@@ -13,6 +13,7 @@ use crate::tree::{ExprId, ExprKind, Intrinsic};
 use crate::types::{Image, Scalar, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
+use crate::typing::glsl::place::Root;
 
 const ACQUIRING: S = S::ACQUIRE.union(S::ACQUIRE_RELEASE);
 const RELEASING: S = S::RELEASE.union(S::ACQUIRE_RELEASE);
@@ -33,7 +34,11 @@ impl Checker<'_> {
         let storage = self.root_variable(place).map(|root| root.storage);
         let is_reported = !matches!(
             storage,
-            Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer | StorageClass::TaskPayloadWorkgroupEXT)
+            Some(
+                StorageClass::StorageBuffer
+                    | StorageClass::PhysicalStorageBuffer
+                    | StorageClass::TaskPayloadWorkgroupEXT
+            )
         );
         if op != AtomicOp::Load && !is_reported {
             self.check_writable(place);
@@ -47,7 +52,13 @@ impl Checker<'_> {
         self.require(atomic_gate(op, ty, on_image), what, call.token);
     }
 
-    pub(super) fn check_image_atomic(&mut self, op: AtomicOp, image_call: ImageCall, image: Image, call: &Call) {
+    pub(super) fn check_image_atomic(
+        &mut self,
+        op: AtomicOp,
+        image_call: ImageCall,
+        image: Image,
+        call: &Call,
+    ) {
         use AtomicOp::*;
         let data = image_call.position(ImageArguments::DATA).filter(|_| op != Load);
         let ty = data.map_or(Type::Scalar(image.texel), |at| self[call.arguments[at]].ty);
@@ -63,7 +74,7 @@ impl Checker<'_> {
             _ => &[],
         };
         // A parameter with no format takes that of its argument.
-        let is_parameter = |root: crate::typing::glsl::place::Root| root.storage == StorageClass::Function;
+        let is_parameter = |root: Root| root.storage == StorageClass::Function;
         let has_format = match self.format_of(call.arguments[0]) {
             Some(format) => formats.contains(&format),
             None => self.root_variable(call.arguments[0]).is_none_or(is_parameter),
@@ -93,7 +104,8 @@ impl Checker<'_> {
         };
         let equal = self.check_semantics(&pairs[..2], forbidden, call);
         if let unequal @ [_, _] = &pairs[2..]
-            && let (Some(equal), Some(unequal)) = (equal, self.check_semantics(unequal, RELEASING, call))
+            && let (Some(equal), Some(unequal)) =
+                (equal, self.check_semantics(unequal, RELEASING, call))
             && (equal ^ unequal).contains(S::VOLATILE)
         {
             let rule = "both of its semantics must be volatile, or neither";
@@ -116,12 +128,27 @@ impl Checker<'_> {
         let order = semantics & ORDERS;
         let rules = [
             (!SEMANTICS.contains(semantics), "semantics must be made of `gl_Semantics` constants"),
-            (!STORAGE.contains(storage), "storage classes must be made of `gl_StorageSemantics` constants"),
-            (order.bits().count_ones() > 1, "semantics may have only one of acquire, release and acquire-release"),
+            (
+                !STORAGE.contains(storage),
+                "storage classes must be made of `gl_StorageSemantics` constants",
+            ),
+            (
+                order.bits().count_ones() > 1,
+                "semantics may have only one of acquire, release and acquire-release",
+            ),
             ((semantics & forbidden).contains(S::VOLATILE), "a barrier cannot be volatile"),
-            (semantics.intersects(forbidden), "it cannot have this order of acquiring and releasing"),
-            (!order.is_empty() && storage.is_empty(), "to acquire or release, it needs a storage class"),
-            (order.is_empty() && !storage.is_empty(), "with a storage class, it must acquire or release"),
+            (
+                semantics.intersects(forbidden),
+                "it cannot have this order of acquiring and releasing",
+            ),
+            (
+                !order.is_empty() && storage.is_empty(),
+                "to acquire or release, it needs a storage class",
+            ),
+            (
+                order.is_empty() && !storage.is_empty(),
+                "with a storage class, it must acquire or release",
+            ),
             (
                 semantics.contains(S::MAKE_AVAILABLE) && !order.intersects(RELEASING),
                 "`gl_SemanticsMakeAvailable` needs a release",
@@ -140,7 +167,8 @@ impl Checker<'_> {
 
     pub(super) fn check_barrier(&mut self, barrier: Barrier, call: &Call) {
         let Some((scopes, pair)) = call.arguments.split_last_chunk::<2>() else {
-            let is_whole = barrier.kind == BarrierKind::Control && barrier.scope == Scope::Workgroup;
+            let is_whole =
+                barrier.kind == BarrierKind::Control && barrier.scope == Scope::Workgroup;
             if is_whole && !self.is_on_the_main_line() {
                 let elsewhere = Stages::ALL.except(Stages::of(&[Stage::TessControl]));
                 let what = "`barrier()` outside `main`, inside control flow or after a `return`";
@@ -156,7 +184,10 @@ impl Checker<'_> {
         };
         let semantics = self.check_semantics(pair, forbidden | S::VOLATILE, call);
         if barrier.kind == BarrierKind::Memory && semantics.is_some_and(|it| it.is_empty()) {
-            self.report(call.token, problems::invalid_semantics(call.name, "it must acquire or release"));
+            self.report(
+                call.token,
+                problems::invalid_semantics(call.name, "it must acquire or release"),
+            );
         }
     }
 
@@ -174,7 +205,9 @@ impl Checker<'_> {
         };
         let has_begun = has_called(Op::BeginInvocationInterlockEXT);
         let wrong = match overload.row.rule {
-            _ if !self.is_on_the_main_line() => "outside `main`, inside control flow or after a `return`",
+            _ if !self.is_on_the_main_line() => {
+                "outside `main`, inside control flow or after a `return`"
+            }
             _ if has_called(Op::EndInvocationInterlockEXT) => "after the interlock has ended",
             Rule::BeginInterlock if has_begun => "twice",
             Rule::EndInterlock if !has_begun => "before the interlock has begun",

@@ -36,7 +36,8 @@ struct Call<'a> {
 impl Checker<'_> {
     pub(super) fn call(&mut self, symbol: Symbol, arguments: List, token: TokenIndex) -> ExprId {
         let name = self.text(symbol);
-        let mut call = Call { symbol, name, arguments: SmallVec::new(), types: SmallVec::new(), token };
+        let mut call =
+            Call { symbol, name, arguments: SmallVec::new(), types: SmallVec::new(), token };
         for &argument in &self.syntax.expr_lists[arguments] {
             let argument = self.argument(argument);
             call.arguments.push(argument);

@@ -54,7 +54,8 @@ impl Checker<'_> {
         let mut parameters = Parameters::new();
         for (at, &argument) in call.types.iter().enumerate() {
             let parameter = row.parameter(at);
-            parameters.push((self.fit(parameter.pattern, argument, &mut choice)?, parameter.passing));
+            parameters
+                .push((self.fit(parameter.pattern, argument, &mut choice)?, parameter.passing));
         }
         // No argument stands for the result. Where it is open, the row's rule settles it.
         let result = self.fit(row.result, Type::Error, &mut choice)?;
@@ -88,12 +89,18 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn fit_shape(&self, shape: Shape, scalar: Scalar, argument: Type, choice: &mut Choice) -> Option<Type> {
+    fn fit_shape(
+        &self,
+        shape: Shape,
+        scalar: Scalar,
+        argument: Type,
+        choice: &mut Choice,
+    ) -> Option<Type> {
         let model = match (shape, choice.shape) {
             (Shape::Row(_), Some(chosen)) => chosen,
-            (Shape::Row(shapes), None) => {
-                shapes.intersects(self.shape_of(argument)).then(|| *choice.shape.insert(argument))?
-            }
+            (Shape::Row(shapes), None) => shapes
+                .intersects(self.shape_of(argument))
+                .then(|| *choice.shape.insert(argument))?,
             (Shape::Width(width @ ..=4), _) => return Some(Type::vector(scalar, width)),
             (Shape::Width(width), _) => Type::Generic(self.types.generics.intern(Generic {
                 kind: GenericKind::LongVector,

@@ -44,7 +44,8 @@ impl Checker<'_> {
             arguments.push(self.types.scalar_constant(Scalar::Bool, 0));
         }
         arguments.truncate(2 + dimensions as usize);
-        arguments.extend((arguments.len() as u32 - 2..dimensions).map(|axis| self.types.uint(axis)));
+        arguments
+            .extend((arguments.len() as u32 - 2..dimensions).map(|axis| self.types.uint(axis)));
         self.addressing_type(GenericKind::TensorView, arguments)
     }
 
@@ -58,29 +59,50 @@ impl Checker<'_> {
 
     pub(super) fn check_tensor_size(&mut self, call: &Call) {
         let rank = self.known_type_argument(call.types[0], 0);
-        if self.known_integer(call.arguments[1]).zip(rank).is_some_and(|(axis, rank)| axis >= rank) {
-            self.report(call.token, problems::wrong_argument(2, call.name, "less than the tensor's rank"));
+        if self.known_integer(call.arguments[1]).zip(rank).is_some_and(|(axis, rank)| axis >= rank)
+        {
+            self.report(
+                call.token,
+                problems::wrong_argument(2, call.name, "less than the tensor's rank"),
+            );
         }
     }
 
     pub(super) fn check_tensor_access(&mut self, overload: &Overload, call: &mut Call) {
         let reads = overload.parameters[2].1 == Passing::Out;
         self.check_access(call, reads, !reads);
-        let element = self.types.as_generic(call.types[0]).and_then(|it| it.component).map(Type::Scalar);
+        let element =
+            self.types.as_generic(call.types[0]).and_then(|it| it.component).map(Type::Scalar);
         let rank = self.known_type_argument(call.types[0], 0);
         let is_point = self.types.as_array(call.types[1]).is_some_and(|point| {
-            point.element == Type::UINT && rank.is_none_or(|rank| point.length == Length::Fixed(rank as u32))
+            point.element == Type::UINT
+                && rank.is_none_or(|rank| point.length == Length::Fixed(rank as u32))
         });
         let data = self.types.as_array(call.types[2]).map_or(call.types[2], |array| array.element);
         let mask = call.arguments.get(3).map_or(Some(0), |&mask| self.known_integer(mask));
         let has_default = mask.map(|mask| mask & OUT_OF_BOUNDS_VALUE != 0);
-        self.check_rules(call, [
-            (!is_point, "the coordinates must be an array with a `uint` for each dimension"),
-            (Some(data) != element, "the data must be of the tensor's element type, or an array of it"),
-            (mask.is_some_and(|mask| mask & !(NONTEMPORAL | OUT_OF_BOUNDS_VALUE) != 0), "the operands must be made of `gl_TensorOperands` constants"),
-            (has_default == Some(call.types.len() < 5), "a read has a value for what is out of bounds exactly if its operands say so"),
-            (call.types.get(4).is_some_and(|&ty| Some(ty) != element), "the value for what is out of bounds must be of the tensor's element type"),
-        ]);
+        self.check_rules(
+            call,
+            [
+                (!is_point, "the coordinates must be an array with a `uint` for each dimension"),
+                (
+                    Some(data) != element,
+                    "the data must be of the tensor's element type, or an array of it",
+                ),
+                (
+                    mask.is_some_and(|mask| mask & !(NONTEMPORAL | OUT_OF_BOUNDS_VALUE) != 0),
+                    "the operands must be made of `gl_TensorOperands` constants",
+                ),
+                (
+                    has_default == Some(call.types.len() < 5),
+                    "a read has a value for what is out of bounds exactly if its operands say so",
+                ),
+                (
+                    call.types.get(4).is_some_and(|&ty| Some(ty) != element),
+                    "the value for what is out of bounds must be of the tensor's element type",
+                ),
+            ],
+        );
         if mask == Some(0) {
             call.arguments.truncate(3);
         }
