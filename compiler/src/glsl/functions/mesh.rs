@@ -15,7 +15,7 @@ builtins! {
     }
     under extension(&[EXT_mesh_shader]).only_in(Stages::TASK) => {
         EmitMeshTasksEXT(UINT, UINT, UINT)
-            = op(Op::EmitMeshTasksEXT).pointer(3).style(Style::TERMINATES), rule(Rule::TaskPayload);
+            = op(Op::EmitMeshTasksEXT).style(Style::TERMINATES), rule(Rule::TaskPayload);
     }
     under extension(&[EXT_mesh_shader]).only_in(Stages::MESH) => {
         SetMeshOutputsEXT(UINT, UINT) = op(Op::SetMeshOutputsEXT);

@@ -16,7 +16,7 @@ pub struct Instruction {
     /// The arguments that come first, in this order. The others follow, but for outputs.
     pub order: &'static [u8],
     /// A bit for each argument that is passed by its address, as ray queries, hit objects and
-    /// payloads always are.
+    /// globals flagged `BY_REFERENCE` always are.
     pub pointers: u8,
     /// A constant argument that becomes a literal.
     pub literal: Option<u8>,
@@ -123,6 +123,17 @@ impl Instruction {
             Some(scalar) if scalar.is_integer() => 2,
             _ => 0,
         }]
+    }
+
+    /// Whether an argument of a call with `count` of them receives a result.
+    #[inline]
+    pub fn is_output(&self, argument: usize, count: usize) -> bool {
+        match self.output {
+            Output::Returned => false,
+            Output::Stored(at) => argument == usize::from(at),
+            Output::Pair => argument + 1 == count,
+            Output::Halves => argument + 2 >= count,
+        }
     }
 
     pub const fn scope(self, scope: Scope) -> Instruction {

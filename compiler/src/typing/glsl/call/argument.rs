@@ -6,7 +6,7 @@ use crate::glsl::functions::{PAYLOADS, Passing, Payload};
 use crate::glsl::{Extension, Gate};
 use crate::spirv::{DecorationKind, StorageClass};
 use crate::tree::{Binding, ExprId, ExprKind, Variable};
-use crate::types::{Operation, Scalar, Type};
+use crate::types::{Flags, Operation, Scalar, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -82,6 +82,13 @@ impl<'a> Checker<'a> {
         )
     }
 
+    /// The instruction takes its address.
+    pub(super) fn use_payload(&mut self, variable: Id<Variable>, call: &Call) -> ExprId {
+        let payload = self.use_variable(variable, call.token);
+        self[payload].flags |= Flags::BY_REFERENCE;
+        payload
+    }
+
     fn payload_at(&mut self, payload: Payload, location: i64, call: &Call) -> ExprId {
         let found = self.payloads().find(|(_, variable)| {
             payload.storage().contains(&variable.storage)
@@ -89,7 +96,7 @@ impl<'a> Checker<'a> {
                     == Some(location)
         });
         match found {
-            Some((variable, _)) => self.use_variable(variable, call.token),
+            Some((variable, _)) => self.use_payload(variable, call),
             None => self.fail(call.token, problems::no_payload(payload.qualifier(), location)),
         }
     }

@@ -57,7 +57,8 @@ impl Checker<'_> {
             Rule::TaskPayload => {
                 let storage = StorageClass::TaskPayloadWorkgroupEXT;
                 let payload = self.payloads().find(|payload| payload.1.storage == storage);
-                call.arguments.extend(payload.map(|(id, _)| self.use_variable(id, call.token)));
+                let payload = payload.map(|(id, _)| self.use_payload(id, call));
+                call.arguments.extend(payload);
             }
             Rule::Format => {
                 let is_printable = |&ty: &Type| self.types.component(ty).is_some();
