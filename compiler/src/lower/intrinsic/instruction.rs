@@ -161,7 +161,7 @@ impl Lowerer<'_> {
             None => self.append(form.opcode, ty, operands),
             Some(set) => {
                 let mut all = Parts::from_slice(&[
-                    self.globals.import(set).into(),
+                    self.globals.globals.import(set).into(),
                     Operand::Literal(form.opcode.0.into()),
                 ]);
                 all.extend_from_slice(operands);
