@@ -23,7 +23,7 @@ mod tooling;
 
 pub use atomic::atomic_gate;
 pub use image::{ImageForm, image_gates};
-pub use pattern::{Component, Parameter, Passing, Pattern, Payload, Scalars, Shape, Shapes};
+pub use pattern::{Component, Passing, Pattern, Payload, Shape, Shapes};
 pub use row::{Action, Builtin, Rule};
 pub use subgroup::extended_type_gate;
 
