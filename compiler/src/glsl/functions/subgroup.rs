@@ -43,7 +43,7 @@ builtins! {
         subgroupAllEqual(GEN) -> BOOL for VALUES = across(GroupNonUniformAllEqual);
     }
     under subgroup(
-        &[KHR_shader_subgroup_vote, EXT_shader_quad_control],
+        &[EXT_shader_quad_control],
         capabilities![GroupNonUniform, GroupNonUniformVote, QuadControlKHR],
     ) => {
         subgroupQuadAll(BOOL) -> BOOL = op(GroupNonUniformQuadAllKHR);
