@@ -116,3 +116,30 @@ impl Verifier<'_> {
         require(own.is_some() || inside.len() < 2, block, "branches two ways with no merge block")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::World;
+
+    #[test]
+    fn faults_are_found() {
+        let sound = "SelectionMerge end 0
+                BranchConditional true then end
+            then:
+                %a: int = IAdd 1i 1i
+                Branch end
+            end:
+                %x: int = Phi %a then 0i entry
+                ReturnValue %x";
+        let found = |text: &str| verify(&World::default().parse_unverified(text));
+        assert_eq!(found(sound), Ok(()));
+        for (right, wrong, fault) in [
+            ("ReturnValue %x", "ReturnValue %a", "not defined"),
+            (" 0i entry", "", "predecessors"),
+            ("SelectionMerge end 0", "", "no merge block"),
+        ] {
+            assert!(found(&sound.replace(right, wrong)).is_err_and(|said| said.contains(fault)));
+        }
+    }
+}

@@ -126,3 +126,75 @@ fn find_live(cx: &Context, function: &Function) -> SideTable<Inst, bool> {
 fn is_loop_test(function: &Function, block: Block) -> bool {
     function.condition(block).is_some()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::{check, check_unchanged};
+
+    #[test]
+    fn a_selection_that_only_feeds_an_unread_variable_goes() {
+        check(
+            remove_dead_code,
+            "    %v: *int = Variable
+                 %c: bool = Load @Private/bool/c
+                 SelectionMerge end 0
+                 BranchConditional %c then end
+             then:
+                 Store %v 1i
+                 Branch end
+             end:
+                 Return",
+            "    Branch end
+             end:
+                 Return",
+        );
+    }
+
+    #[test]
+    fn volatile_loads_and_unknown_instructions_stay() {
+        check_unchanged(
+            remove_dead_code,
+            "%x: int = Load @StorageBuffer/int/flag 1
+             %y: int = IAdd 1i 2i
+             %z: int = 9999 %y
+             Return",
+        );
+    }
+
+    #[test]
+    fn a_selection_that_only_breaks_stays() {
+        check_unchanged(
+            remove_dead_code,
+            "    %c: bool = FunctionParameter
+                 Branch head
+             head:
+                 LoopMerge end next 0
+                 Branch body
+             body:
+                 SelectionMerge rest 0
+                 BranchConditional %c leave rest
+             leave:
+                 Branch end
+             rest:
+                 Branch next
+             next:
+                 Branch head
+             end:
+                 Return",
+        );
+    }
+
+    #[test]
+    fn a_line_goes_with_its_code() {
+        check(
+            remove_dead_code,
+            "Line 0 1 0
+             %x: int = IAdd 1i 2i
+             Line 0 2 0
+             Return",
+            "Line 0 2 0
+             Return",
+        );
+    }
+}

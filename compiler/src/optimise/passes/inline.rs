@@ -189,3 +189,57 @@ impl<'a> Inliner<'a> {
         self.function.notes = self.cx.globals.note(ours);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::World;
+
+    const CALLER: &str = "%v: *int = Variable
+        %x: int = FunctionCall fn:int %v
+        ReturnValue %x";
+
+    #[track_caller]
+    fn check(callee: &str, has_one_caller: bool, expected: &str) {
+        let world = World::default();
+        let (cx, mut caller) = (world.context(), world.parse(CALLER));
+        let optimised = Arc::new(Optimised::new(&cx, world.parse(callee), &FxHashMap::default()));
+        let callees = [(world.function_name("int"), Callee { optimised, has_one_caller })];
+        inline(&cx, &mut caller, &callees.into_iter().collect());
+        world.assert_is(&caller, expected);
+    }
+
+    #[test]
+    fn the_caller_goes_on_in_the_last_block_of_the_callee() {
+        check(
+            "    %p: int = FunctionParameter
+                 SelectionMerge end 0
+                 BranchConditional true then end
+             then:
+                 Branch end
+             end:
+                 %r: int = Phi %p entry 1i then
+                 ReturnValue %r",
+            false,
+            "    %v: *int = Variable
+                 %p: int = Load %v
+                 SelectionMerge end 0
+                 BranchConditional true then end
+             then:
+                 Branch end
+             end:
+                 %r: int = Phi %p entry 1i then
+                 %x: int = CopyObject %r
+                 ReturnValue %x",
+        );
+    }
+
+    #[test]
+    fn a_large_callee_is_inlined_only_into_its_one_caller() {
+        let stores = |to| format!("Store {to} 1i\n").repeat(SMALL);
+        let callee = format!("%p: *int = FunctionParameter\n{}ReturnValue 0i", stores("%p"));
+        check(&callee, false, CALLER);
+        let end = "%x: int = CopyObject 0i\nReturnValue %x";
+        check(&callee, true, &format!("%v: *int = Variable\n{}{end}", stores("%v")));
+    }
+}

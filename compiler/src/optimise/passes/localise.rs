@@ -54,3 +54,30 @@ fn new_local(cx: &Context, function: &mut Function, variable: Global) -> Option<
     let is_unsized = cx.contains(ty, &|part| cx.globals[part].op == Op::TypeRuntimeArray);
     (!is_unsized).then(|| function.new_local(cx, ty, marks))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::optimised::Mentions;
+    use crate::optimise::text::check;
+
+    #[test]
+    fn a_private_variable_moves_unless_another_function_uses_it() {
+        check(
+            |cx, function| {
+                let used = Mentions::of(cx.globals, function).variables;
+                localise(cx, function, &used, &used[1..]);
+            },
+            "%p: *Private/float = AccessChain @Private/vec2/own=vec2(1.0,2.0) 0u
+             %x: float = Load %p
+             Store @Private/float/shared %x
+             Return",
+            "%own: *vec2 = Variable
+             Store %own vec2(1.0,2.0)
+             %p: *float = AccessChain %own 0u
+             %x: float = Load %p
+             Store @Private/float/shared %x
+             Return",
+        );
+    }
+}

@@ -127,3 +127,83 @@ fn skip_empty_arm(function: &mut Function, header: Block) -> Option<Block> {
     function.rename_predecessor(arm, header);
     Some(arm)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::check;
+
+    #[test]
+    fn a_loop_shrinks_to_a_header_and_a_body() {
+        check(
+            merge_blocks,
+            "    Branch head
+             head:
+                 %i: int = Phi 0i entry %j next
+                 LoopMerge end next 0
+                 Branch test
+             test:
+                 %c: bool = SLessThan %i 9i
+                 BranchConditional %c body end
+             body:
+                 Store @Output/int/o %i
+                 Branch next
+             next:
+                 %j: int = IAdd %i 1i
+                 Branch head
+             end:
+                 Return",
+            "    Branch head
+             head:
+                 %i: int = Phi 0i entry %j body
+                 %c: bool = SLessThan %i 9i
+                 LoopMerge end body 0
+                 BranchConditional %c body end
+             body:
+                 Store @Output/int/o %i
+                 %j: int = IAdd %i 1i
+                 Branch head
+             end:
+                 Return",
+        );
+    }
+
+    #[test]
+    fn a_switch_with_one_straight_case_goes() {
+        check(
+            merge_blocks,
+            "    SelectionMerge end 0
+                 Switch 0u case
+             case:
+                 Store @Output/int/o 1i
+                 Branch end
+             end:
+                 Return",
+            "    Store @Output/int/o 1i
+                 Return",
+        );
+    }
+
+    #[test]
+    fn one_of_two_empty_arms_goes() {
+        check(
+            merge_blocks,
+            "    SelectionMerge end 0
+                 BranchConditional undef:bool then else
+             then:
+                 Branch end
+             else:
+                 Branch end
+             end:
+                 %x: int = Phi 1i then 2i else
+                 ReturnValue %x",
+            "    SelectionMerge end 0
+                 BranchConditional undef:bool then end
+             then:
+                 Branch end
+             end:
+                 %x: int = Phi 1i then 2i entry
+                 ReturnValue %x",
+        );
+    }
+}

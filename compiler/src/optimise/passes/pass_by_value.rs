@@ -44,3 +44,28 @@ fn update_signature(cx: &Context, function: &mut Function) {
     let operands = [signature.into()].into_iter().collect();
     function.global = cx.globals.intern(GlobalData { operands, ..name.clone() });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::check;
+
+    #[test]
+    fn only_what_is_not_written_becomes_a_value() {
+        check(
+            pass_by_value,
+            "%in: *int = FunctionParameter
+             %out: *int = FunctionParameter
+             %x: int = Load %in
+             Store %out %x
+             Return",
+            "%in: int = FunctionParameter
+             %out: *int = FunctionParameter
+             %copy: *int = Variable
+             Store %copy %in
+             %x: int = Load %copy
+             Store %out %x
+             Return",
+        );
+    }
+}

@@ -265,3 +265,88 @@ impl Promoter<'_> {
         path
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::{check, check_unchanged};
+
+    fn run(cx: &Context, function: &mut Function) -> bool {
+        promote(cx, function, &Usage::of(cx, function))
+    }
+
+    #[test]
+    fn only_what_a_loop_carries_gets_a_phi() {
+        check(
+            run,
+            "    %sum: *int = Variable !RELAXED_PRECISION
+                 %temporary: *int = Variable
+                 Store %sum 0i
+                 Branch head
+             head:
+                 LoopMerge end body 0
+                 BranchConditional true body end
+             body:
+                 %a: int = Load %sum
+                 Store %temporary %a
+                 %b: int = Load %temporary
+                 %c: int = IAdd %b 1i
+                 Store %sum %c
+                 Branch head
+             end:
+                 %x: int = Load %sum
+                 ReturnValue %x",
+            "    Branch head
+             head:
+                 %sum: int = Phi 0i entry %c body !RELAXED_PRECISION
+                 LoopMerge end body 0
+                 BranchConditional true body end
+             body:
+                 %c: int = IAdd %sum 1i
+                 Branch head
+             end:
+                 ReturnValue %sum",
+        );
+    }
+
+    #[test]
+    fn components_are_inserted_and_extracted() {
+        check(
+            run,
+            "%v: *vec2 = Variable
+             %p: *float = AccessChain %v 1u
+             Store %p 2.0
+             %x: float = Load %p
+             ReturnValue %x",
+            "%v: vec2 = CompositeInsert 2.0 undef:vec2 1
+             %x: float = CompositeExtract %v 1
+             ReturnValue %x",
+        );
+    }
+
+    #[test]
+    fn a_nonuniform_load_leaves_its_mark() {
+        check(
+            run,
+            "%i: int = FunctionParameter
+             %v: *int = Variable
+             Store %v %i
+             %x: int = Load %v !NON_UNIFORM
+             ReturnValue %x",
+            "%i: int = FunctionParameter
+             %x: int = CopyObject %i !NON_UNIFORM
+             ReturnValue %x",
+        );
+    }
+
+    #[test]
+    fn a_variable_that_an_unknown_instruction_sees_stays() {
+        check_unchanged(
+            run,
+            "%v: *int = Variable
+             9999 %v
+             %x: int = Load %v
+             ReturnValue %x",
+        );
+    }
+}

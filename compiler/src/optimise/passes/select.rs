@@ -139,3 +139,48 @@ impl Converter<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::{check, check_unchanged};
+
+    fn with_arm(instruction: &str) -> String {
+        format!(
+            "    %c: bool = FunctionParameter
+                 %a: int = FunctionParameter
+                 SelectionMerge end 0
+                 BranchConditional %c then end
+             then:
+                 %b: int = {instruction}
+                 Branch end
+             end:
+                 %x: int = Phi %a entry %b then
+                 ReturnValue %x"
+        )
+    }
+
+    #[test]
+    fn a_cheap_arm_becomes_a_select() {
+        check(
+            convert_ifs,
+            &with_arm("IAdd %a 1i"),
+            "    %c: bool = FunctionParameter
+                 %a: int = FunctionParameter
+                 %b: int = IAdd %a 1i
+                 Branch end
+             end:
+                 %x: int = Select %c %b %a
+                 ReturnValue %x",
+        );
+    }
+
+    #[test]
+    fn what_the_condition_may_guard_stays_under_it() {
+        for guarded in
+            ["SDiv 1i %a", "Load @StorageBuffer/int/b", "DPdx %a", "GroupNonUniformIAdd 3u 0 %a"]
+        {
+            check_unchanged(convert_ifs, &with_arm(guarded));
+        }
+    }
+}

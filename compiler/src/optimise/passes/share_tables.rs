@@ -62,3 +62,43 @@ fn private_variable(cx: &Context, table: Global) -> Global {
     let storage = Operand::Literal(StorageClass::Private as u32);
     cx.globals.plain(Op::Variable, pointer, &[storage, table.into()])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::{check, check_unchanged};
+
+    fn run(cx: &Context, function: &mut Function) {
+        share_tables(cx, function, &Usage::of(cx, function));
+    }
+
+    #[test]
+    fn copies_of_a_table_become_one_variable() {
+        check(
+            run,
+            "%a: *[2]int = Variable
+             %b: *[2]int = Variable
+             Store %a [2]int(1i,0i)
+             %p: *int = AccessChain %a undef:int
+             %i: int = Load %p
+             Store %b [2]int(1i,0i)
+             %q: *int = AccessChain %b %i
+             Return",
+            "%p: *Private/int = AccessChain @Private/[2]int/=[2]int(1i,0i) undef:int
+             %i: int = Load %p
+             %q: *Private/int = AccessChain @Private/[2]int/=[2]int(1i,0i) %i
+             Return",
+        );
+    }
+
+    #[test]
+    fn a_variable_that_holds_two_tables_stays() {
+        check_unchanged(
+            run,
+            "%a: *[2]int = Variable
+             Store %a [2]int(1i,0i)
+             Store %a [2]int(0i,1i)
+             Return",
+        );
+    }
+}

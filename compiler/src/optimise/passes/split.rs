@@ -111,3 +111,52 @@ fn redirect(
     insts.push(user);
     None
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::{check, check_unchanged};
+
+    fn run(cx: &Context, function: &mut Function) -> bool {
+        split(cx, function, &Usage::of(cx, function))
+    }
+
+    #[test]
+    fn each_member_gets_a_variable() {
+        check(
+            run,
+            "%given: {int,vec2} = FunctionParameter
+             %v: *{int,vec2} = Variable
+             Store %v %given
+             %p: *float = AccessChain %v 1i 0u
+             Store %p 1.0
+             %x: {int,vec2} = Load %v
+             ReturnValue %x",
+            "%given: {int,vec2} = FunctionParameter
+             %a: *int = Variable
+             %b: *vec2 = Variable
+             %first: int = CompositeExtract %given 0
+             Store %a %first
+             %second: vec2 = CompositeExtract %given 1
+             Store %b %second
+             %p: *float = AccessChain %b 0u
+             Store %p 1.0
+             %y: int = Load %a
+             %z: vec2 = Load %b
+             %x: {int,vec2} = CompositeConstruct %y %z
+             ReturnValue %x",
+        );
+    }
+
+    #[test]
+    fn an_array_with_an_unknown_or_wrong_index_stays() {
+        for index in ["%i", "2i"] {
+            let text = "%i: int = FunctionParameter
+                %v: *[2]int = Variable
+                %p: *int = AccessChain %v INDEX
+                Store %p 1i
+                Return";
+            check_unchanged(run, &text.replace("INDEX", index));
+        }
+    }
+}

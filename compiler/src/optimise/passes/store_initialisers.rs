@@ -14,3 +14,23 @@ pub fn store_initialisers(function: &mut Function) {
     }
     function.store_on_entry(&stores);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::check;
+
+    #[test]
+    fn an_initialiser_is_stored_first() {
+        check(
+            |_, function| store_initialisers(function),
+            "%v: *int = Variable 7i
+             %x: int = Load %v
+             ReturnValue %x",
+            "%v: *int = Variable
+             Store %v 7i
+             %x: int = Load %v
+             ReturnValue %x",
+        );
+    }
+}

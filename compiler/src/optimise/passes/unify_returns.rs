@@ -130,3 +130,83 @@ fn break_out(cx: &Context, function: &mut Function, returning: &[Block]) -> Bloc
     function.order_blocks(entry);
     exit
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::text::{check, check_unchanged};
+
+    #[test]
+    fn what_follows_a_guard_becomes_its_else() {
+        check(
+            unify_returns,
+            "    %c: bool = FunctionParameter
+                 SelectionMerge rest 0
+                 BranchConditional %c early rest
+             early:
+                 ReturnValue 1i
+             rest:
+                 ReturnValue 2i",
+            "    %c: bool = FunctionParameter
+                 %result: *int = Variable
+                 SelectionMerge exit 0
+                 BranchConditional %c early rest
+             early:
+                 Store %result 1i
+                 Branch exit
+             rest:
+                 Store %result 2i
+                 Branch exit
+             exit:
+                 %x: int = Load %result
+                 ReturnValue %x",
+        );
+    }
+
+    #[test]
+    fn a_nested_return_breaks_out_of_a_switch() {
+        let body = "SelectionMerge end 0
+                 BranchConditional %c outer end
+             outer:
+                 SelectionMerge rest 0
+                 BranchConditional %c inner rest
+             inner:
+                 LEAVE
+             rest:
+                 Branch end
+             end:
+                 LEAVE";
+        check(
+            unify_returns,
+            &format!("%c: bool = FunctionParameter\n{}", body.replace("LEAVE", "Return")),
+            &format!(
+                "    %c: bool = FunctionParameter
+                     SelectionMerge exit 0
+                     Switch 0u body
+                 body:
+                     {}
+                 exit:
+                     Return",
+                body.replace("LEAVE", "Branch exit")
+            ),
+        );
+    }
+
+    #[test]
+    fn a_return_in_a_loop_stays() {
+        check_unchanged(
+            unify_returns,
+            "    %c: bool = FunctionParameter
+                 Branch head
+             head:
+                 LoopMerge end next 0
+                 BranchConditional %c body end
+             body:
+                 Return
+             next:
+                 Branch head
+             end:
+                 Return",
+        );
+    }
+}

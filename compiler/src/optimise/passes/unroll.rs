@@ -160,3 +160,53 @@ fn repeat(
         .for_each(|(jump, start)| function.operands_mut(jump)[0] = start.into());
     order
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::passes::{merge_blocks, simplify};
+    use crate::optimise::text::{check, check_unchanged};
+
+    fn counting(hints: LoopControl, end: &str) -> String {
+        format!(
+            "    Branch head
+             head:
+                 %i: int = Phi 0i entry %j body
+                 %c: bool = SLessThan %i {end}
+                 LoopMerge end body {}
+                 BranchConditional %c body end
+             body:
+                 9999 %i
+                 %j: int = IAdd %i 2i
+                 Branch head
+             end:
+                 ReturnValue %i",
+            hints.bits()
+        )
+    }
+
+    fn unroll_and_fold(cx: &Context, function: &mut Function) {
+        unroll(cx, function, &mut 1000);
+        simplify(cx, function);
+        merge_blocks(cx, function);
+    }
+
+    #[test]
+    fn each_round_is_copied() {
+        let expected = "9999 0i\n9999 2i\n9999 4i\nReturnValue 6i";
+        check(unroll_and_fold, &counting(LoopControl::UNROLL, "5i"), expected);
+    }
+
+    #[test]
+    fn a_loop_that_runs_once_or_never_needs_no_hint() {
+        check(unroll_and_fold, &counting(LoopControl::NONE, "1i"), "9999 0i\nReturnValue 2i");
+        check(unroll_and_fold, &counting(LoopControl::NONE, "0i"), "ReturnValue 0i");
+    }
+
+    #[test]
+    fn other_loops_stay() {
+        check_unchanged(unroll_and_fold, &counting(LoopControl::NONE, "5i"));
+        check_unchanged(unroll_and_fold, &counting(LoopControl::UNROLL, "undef:int"));
+        check_unchanged(unroll_and_fold, &counting(LoopControl::UNROLL, "500i"));
+    }
+}

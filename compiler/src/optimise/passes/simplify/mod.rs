@@ -8,6 +8,8 @@ mod composites;
 mod fold;
 mod memory;
 mod numbering;
+#[cfg(test)]
+mod tests;
 
 pub use fold::evaluate;
 
