@@ -1,6 +1,8 @@
 //! Problems as users get them: with files, lines and the way that led there.
 
 pub use crate::base::Severity;
+
+use crate::base::Problem;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -22,6 +24,14 @@ pub struct Diagnostic {
     pub expansions: Vec<(String, Location)>,
     /// The `#include` lines that led to the file, innermost first.
     pub included_from: Vec<Location>,
+}
+
+impl From<Problem> for Diagnostic {
+    fn from(problem: Problem) -> Diagnostic {
+        let Problem { severity, code, message, help, notes } = problem;
+        let (location, expansions, included_from) = (None, Vec::new(), Vec::new());
+        Diagnostic { severity, code, message, help, notes, location, expansions, included_from }
+    }
 }
 
 /// A stretch of a source file.

@@ -1,1 +1,152 @@
-//! Text to tokens.
+//! Text to tokens and a table of directives.
+//!
+//! Invariant: [`Lexed`] holds no position, so an edit to comments or white space gives an equal
+//! result and nothing that reads it runs again. Positions are the separate query [`layout`].
+
+mod directive;
+mod position;
+mod number;
+mod scan;
+mod splice;
+mod token;
+
+pub use directive::{DIRECTIVES, Directive, DirectiveKind, Fault};
+pub use position::Layout;
+pub use number::{BadNumber, Number};
+pub use scan::single;
+pub use token::{Class, Token, TokenFilter};
+
+use crate::base::Symbols;
+use crate::source::{Db, File, Unreadable};
+use logos::Logos;
+use scan::Lexeme;
+use splice::Spliced;
+use std::ops::Range;
+
+/// The most bytes in a name, number or string.
+pub const MAX_TOKEN_LENGTH: usize = 1024;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Lexed {
+    /// Those of directives too.
+    pub tokens: Vec<Token>,
+    pub directives: Vec<Directive>,
+    /// The names for which [`may_be_predefined`] holds.
+    pub special_names: Vec<Token>,
+    /// Each with the index of a token.
+    pub faults: Vec<(u32, Fault)>,
+}
+
+#[salsa::tracked]
+pub fn lex(db: &dyn Db, file: File) -> Result<Lexed, Unreadable> {
+    let text = file.content(db).text.as_ref().map_err(Unreadable::clone)?;
+    db.files().charge(512 + 3 * text.len());
+    Ok(tokenize(&db.store().types.symbols, &Spliced::new(text).text, |_| {}))
+}
+
+#[salsa::tracked]
+pub fn layout(db: &dyn Db, file: File) -> Layout {
+    let text = file.content(db).text.clone().unwrap_or_default();
+    let (spliced, mut spans) = (Spliced::new(&text), Vec::new());
+    tokenize(&db.store().types.symbols, &spliced.text, |span| {
+        let (start, last) = (spliced.source_offset(span.start), spliced.source_offset(span.end - 1));
+        spans.push(start as u32..last as u32 + 1);
+    });
+    db.files().charge(16 * spans.len());
+    Layout::new(text.clone(), spans)
+}
+
+/// Whether a name is spelled like those of the macros that the compiler defines.
+#[inline]
+pub fn may_be_predefined(name: &str) -> bool {
+    name.starts_with("GL_") || name.starts_with("__") || name == "VULKAN"
+}
+
+fn tokenize(symbols: &Symbols, text: &str, on_token: impl FnMut(Range<usize>)) -> Lexed {
+    let out = Lexed { tokens: Vec::with_capacity(text.len() / 3), ..Lexed::default() };
+    let mut tokenizer = Tokenizer { symbols, lexer: Lexeme::lexer(text), on_token, out };
+    tokenizer.lines();
+    let mut out = tokenizer.out;
+    directive::link_groups(&mut out.directives, &mut out.faults);
+    out
+}
+
+struct Tokenizer<'a, F> {
+    symbols: &'a Symbols,
+    lexer: logos::Lexer<'a, Lexeme>,
+    on_token: F,
+    out: Lexed,
+}
+
+impl<F: FnMut(Range<usize>)> Tokenizer<'_, F> {
+    fn lines(&mut self) {
+        let mut starts_line = true;
+        while let Some(lexeme) = self.lexer.next() {
+            match lexeme {
+                Ok(Lexeme::Newline) => starts_line = true,
+                Ok(Lexeme::Punctuation(Token::HASH)) if starts_line => self.directive(),
+                _ => {
+                    self.push(lexeme);
+                    starts_line = false;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, lexeme: Result<Lexeme, ()>) {
+        if lexeme == Ok(Lexeme::OpenComment) {
+            // The preprocessor stops at this fault, so its token goes no further.
+            let (start, at) = (self.out.tokens.len() as u32, self.lexer.span().start);
+            self.out.faults.push((start, Fault::OpenComment));
+            self.out.tokens.push(Token::END);
+            return (self.on_token)(at..at + 2);
+        }
+        let text = self.lexer.slice();
+        let token = scan::token(self.symbols, lexeme, text);
+        if token.is_name() && may_be_predefined(text) {
+            self.out.special_names.push(token);
+        }
+        self.out.tokens.push(token);
+        (self.on_token)(self.lexer.span());
+    }
+
+    /// From the `#` to the end of the line.
+    fn directive(&mut self) {
+        let start = self.out.tokens.len() as u32;
+        let before = &self.lexer.source()[..self.lexer.span().start];
+        self.push(Ok(Lexeme::Punctuation(Token::HASH)));
+        let (mut kind, mut previous_end) = (DirectiveKind::Empty, 0);
+        for position in 1.. {
+            let Some(mut lexeme) = self.lexer.next().filter(|&next| next != Ok(Lexeme::Newline))
+            else {
+                break;
+            };
+            let (text, span) = (self.lexer.slice(), self.lexer.span());
+            match (&mut kind, position) {
+                (_, 1) => kind = DirectiveKind::named(text),
+                (DirectiveKind::Define { adjoining, operators }, _) => {
+                    *adjoining |= position == 3 && span.start == previous_end;
+                    *operators |= text.starts_with('#');
+                }
+                (DirectiveKind::Version { late_for_es }, 3) if text == "es" => {
+                    *late_for_es = !before.trim_matches([' ', '\t']).is_empty();
+                }
+                (DirectiveKind::Include, 2) if text == "<" => lexeme = self.header_name(),
+                _ => {}
+            }
+            self.push(lexeme);
+            previous_end = span.end;
+        }
+        let end = self.out.tokens.len() as u32;
+        self.out.directives.push(Directive { kind, start, end, next: u32::MAX });
+    }
+
+    /// Extends a `<` to its `>`, since a path is not made of tokens.
+    fn header_name(&mut self) -> Result<Lexeme, ()> {
+        let rest = self.lexer.remainder();
+        let end = rest.find(['>', '\r', '\n']).filter(|&at| rest[at..].starts_with('>')).ok_or(())?;
+        self.lexer.bump(end + 1);
+        Ok(Lexeme::String)
+    }
+}

@@ -1,21 +1,59 @@
 //! Runs the preprocessor over a source, and cuts the result into top-level items.
+//!
+//! This runs for every permutation, so the query keeps no record of where tokens come from. When a
+//! diagnostic, debug information or `__LINE__` needs to know, the same code runs again as a
+//! [`trace`].
+
+mod condition;
+mod cut;
+mod define;
+mod expand;
+mod extension;
+mod include;
+mod pragma;
+mod predefined;
+mod problems;
+mod run;
+mod text;
+mod trace;
+mod version;
+
+pub use trace::{Spot, Trace};
 
 use crate::base::{Place, Symbol};
 use crate::glsl::Extensions;
-use crate::options::{Stage, Version};
-use crate::source::Db;
+use crate::lex::Token;
+use crate::options::{Stage, Target, Version};
+use crate::source::{Db, EntryId, FolderId};
+use run::Preprocessor;
 use std::sync::Arc;
 
 /// One source, with all that preprocessing reads.
 #[salsa::interned(debug, revisions = usize::MAX)]
 pub struct Input<'db> {
-    key: u32,
+    pub setup: Setup,
 }
 
-/// The tokens of one top-level declaration.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setup {
+    pub source: EntryId,
+    /// The macros of the command line, each a line of text.
+    pub macros: Vec<EntryId>,
+    pub preamble: Option<EntryId>,
+    pub include_paths: Vec<FolderId>,
+    pub glslang_includes: bool,
+    pub forced_version: Option<Version>,
+    pub stage: Option<Stage>,
+    pub default_stage: Option<Stage>,
+    pub target: Target,
+}
+
+/// The tokens of one top-level declaration. It holds no position, so equal text is the same item
+/// everywhere.
 #[salsa::interned(debug, revisions = usize::MAX)]
 pub struct Item<'db> {
-    tokens: Vec<u32>,
+    #[returns(deref)]
+    pub tokens: Vec<Token>,
 }
 
 #[derive(Debug, PartialEq, salsa::SalsaValue)]
@@ -33,6 +71,10 @@ pub struct Preprocessed<'db> {
     pub failed: bool,
     /// Whether text is missing, such as an include, so that later errors would only follow.
     pub incomplete: bool,
+    /// Whether a [`trace`] would find any problem, warnings included.
+    pub has_problems: bool,
+    /// Every path that was read or looked for, in order.
+    pub probed: Vec<EntryId>,
 }
 
 /// The extensions that hold from a token on, implied ones included.
@@ -71,11 +113,27 @@ pub struct TokenPosition {
 }
 
 #[salsa::tracked]
-pub fn preprocess<'db>(_db: &'db dyn Db, _input: Input<'db>) -> Preprocessed<'db> {
-    unimplemented!()
+pub fn preprocess<'db>(db: &'db dyn Db, input: Input<'db>) -> Preprocessed<'db> {
+    let mut quick = Preprocessor::<Token>::new(db, input.setup(db));
+    quick.run();
+    if !quick.needs_trace {
+        let tokens = std::mem::take(&mut quick.out);
+        return quick.finish(&tokens);
+    }
+    let mut traced = Preprocessor::<trace::Traced>::new(db, input.setup(db));
+    traced.run();
+    let tokens: Vec<Token> = traced.out.iter().map(|traced| traced.token).collect();
+    traced.finish(&tokens)
+}
+
+/// Preprocesses again, keeping the origin of every token and problem.
+pub fn trace<'db>(db: &'db dyn Db, input: Input<'db>) -> Trace<'db> {
+    let mut traced = Preprocessor::new(db, input.setup(db));
+    traced.run();
+    Trace::new(traced)
 }
 
 #[salsa::tracked]
-pub fn positions<'db>(_db: &'db dyn Db, _input: Input<'db>) -> Positions {
-    unimplemented!()
+pub fn positions<'db>(db: &'db dyn Db, input: Input<'db>) -> Positions {
+    trace(db, input).positions()
 }

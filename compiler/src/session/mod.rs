@@ -1,9 +1,18 @@
 //! The compiler's public face: requests in, modules and diagnostics out.
 
-pub use crate::source::{Dependency, FileSystem};
+mod database;
+mod job;
+mod problems;
+
+pub use crate::source::{Dependency, FileSystem, MAX_FILE_SIZE, fingerprint};
 
 use crate::diagnostic::Diagnostic;
 use crate::options::{Options, Stage};
+use crate::source::Db;
+use database::Database;
+use job::Job;
+use salsa::Setter;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -49,49 +58,90 @@ pub struct Cancelled;
 
 /// A database of all that was compiled. A clone is a handle for another thread.
 #[derive(Clone)]
-pub struct Session(Arc<dyn FileSystem>);
+pub struct Session(Database);
 
 impl Session {
     pub fn new(files: Arc<dyn FileSystem>) -> Session {
-        Session(files)
+        Session(Database::new(files, false))
     }
 
     /// A session that counts the runs of its queries.
     pub fn counting(files: Arc<dyn FileSystem>) -> Session {
-        Session(files)
+        Session(Database::new(files, true))
     }
 
-    pub fn compile(&self, _request: &Request) -> Result<Compiled, Cancelled> {
-        unimplemented!()
+    /// A bug in the compiler fails this request alone, with an "internal compiler error".
+    pub fn compile(&self, request: &Request) -> Result<Compiled, Cancelled> {
+        self.run(request, |job| job.compile(), |diagnostics, dependencies| Compiled {
+            diagnostics,
+            dependencies,
+            ..Compiled::default()
+        })
     }
 
-    pub fn preprocess(&self, _request: &Request) -> Result<PreprocessedText, Cancelled> {
-        unimplemented!()
+    pub fn preprocess(&self, request: &Request) -> Result<PreprocessedText, Cancelled> {
+        self.run(request, |job| job.text(), |diagnostics, dependencies| PreprocessedText {
+            text: None,
+            diagnostics,
+            dependencies,
+        })
+    }
+
+    fn run<T>(
+        &self,
+        request: &Request,
+        work: impl FnOnce(Job) -> T,
+        crashed: impl FnOnce(Vec<Diagnostic>, Vec<Dependency>) -> T,
+    ) -> Result<T, Cancelled> {
+        let message = match guarded(|| work(Job::new(&self.0, request)))? {
+            Ok(result) => return Ok(result),
+            Err(message) => message,
+        };
+        // With its dependencies, the request is tried again after an edit.
+        let dependencies = guarded(|| Job::new(&self.0, request).dependencies())?;
+        Ok(crashed(vec![problems::internal(message).into()], dependencies.unwrap_or_default()))
     }
 
     /// Reads those of `paths` again that are a [`Dependency::resolved`], and returns the ones that
     /// changed. If any did, it cancels the clones and waits until they are dropped.
-    pub fn refresh(&mut self, _paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
-        unimplemented!()
+    pub fn refresh(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
+        let mut changed = Vec::new();
+        for path in paths {
+            if let Some((file, content)) = self.0.files().reread(&self.0, path.as_ref()) {
+                file.set_content(&mut self.0).to(content);
+                changed.push(path.as_ref().to_owned());
+            }
+        }
+        changed
     }
 
     /// Every path that was read or looked for.
     pub fn known_paths(&self) -> Vec<Arc<Path>> {
-        unimplemented!()
+        self.0.files().known_paths()
     }
 
     /// How often each query ran since the last call; empty unless the session is counting.
     pub fn take_query_runs(&self) -> BTreeMap<String, usize> {
-        unimplemented!()
+        self.0.take_runs()
     }
 
     /// A cheap estimate of the bytes that the session holds.
     pub fn memory(&self) -> usize {
-        unimplemented!()
+        self.0.files().memory()
     }
 }
 
-/// The [`Dependency::fingerprint`] of a file with these bytes.
-pub fn fingerprint(_bytes: &[u8]) -> u128 {
-    unimplemented!()
+/// Turns a panic into its message, unless it is salsa's way to cancel.
+fn guarded<T>(work: impl FnOnce() -> T) -> Result<Result<T, String>, Cancelled> {
+    let payload = match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(result) => return Ok(Ok(result)),
+        Err(payload) => payload,
+    };
+    let message = match payload.downcast_ref::<salsa::Cancelled>() {
+        Some(salsa::Cancelled::PropagatedPanic) => Some("shared work failed on another thread"),
+        Some(_) => return Err(Cancelled),
+        None => payload.downcast_ref::<String>().map(String::as_str),
+    };
+    let message = message.or(payload.downcast_ref::<&str>().copied());
+    Ok(Err(message.unwrap_or("no message").to_owned()))
 }

@@ -25,7 +25,17 @@ pub struct Syntax {
     /// Whether its meaning can depend on the stage and the stage's modes: it has a `gl_` name, or
     /// it is not a function and has a qualifier of inputs or outputs or a `spirv_execution_mode`.
     pub sees_stage: bool,
+    pub features: Vec<Feature>,
     pub problems: Vec<(TokenIndex, Problem)>,
+}
+
+/// Syntax that not every version has, and that leaves no other trace in the tree: a literal's
+/// suffix, a string, a cast, a stray semicolon.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Feature {
+    pub gate: &'static Gate,
+    pub phrase: &'static str,
+    pub token: TokenIndex,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,0 +1,223 @@
+//! The parser's position, and what all its rules share.
+//!
+//! After a syntax error the parser is *stuck*: it sees only the end of input, so every open rule
+//! returns at once and builds holes, until one that can recover does so.
+
+use super::problems;
+use super::syntax::{ExprId, Feature, Name, StmtId, Syntax};
+use crate::base::{Arena, Problem, Symbols, TokenIndex};
+use crate::glsl::Gate;
+use crate::lex::Token;
+use rustc_hash::FxHashSet;
+
+/// What all open constructs together may cost. Later stages recurse over the tree, and this keeps
+/// them within their stack.
+const MAX_DEPTH: u32 = 8192;
+
+/// The cost of one construct in another.
+pub(super) const NESTED: u32 = 16;
+
+/// The cost of one more `else if`, `?:` or `=` in a row.
+pub(super) const CHAINED: u32 = 4;
+
+pub(super) struct Parser<'a> {
+    pub symbols: &'a Symbols,
+    pub tokens: &'a [Token],
+    pub at: usize,
+    /// The token at `at`, or the end while stuck.
+    pub token: Token,
+    pub is_stuck: bool,
+    /// Whether a member of the current declaration could not be parsed.
+    pub lost_member: bool,
+    /// The first token of the current statement or declaration.
+    pub start: usize,
+    depth: u32,
+    /// Whether a function's body is being parsed.
+    pub in_body: bool,
+    /// Set on the way out of a body that lacks its closing brace.
+    pub is_leaving_body: bool,
+    /// The elements of the lists being parsed.
+    pub open_exprs: Vec<ExprId>,
+    pub open_stmts: Vec<StmtId>,
+    named: FxHashSet<Token>,
+    pub out: Syntax,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(symbols: &'a Symbols, tokens: &'a [Token]) -> Self {
+        let names = (tokens.len() / 4).min(100);
+        Parser {
+            symbols,
+            tokens,
+            at: 0,
+            token: tokens.first().copied().unwrap_or(Token::END),
+            is_stuck: false,
+            lost_member: false,
+            start: 0,
+            depth: 0,
+            in_body: false,
+            is_leaving_body: false,
+            open_exprs: Vec::new(),
+            open_stmts: Vec::new(),
+            named: FxHashSet::with_capacity_and_hasher(names, Default::default()),
+            out: Syntax {
+                declarations: Vec::with_capacity(1),
+                exprs: Arena::with_capacity(tokens.len() / 2),
+                stmts: Arena::with_capacity(tokens.len() / 16),
+                types: Arena::with_capacity(1 + tokens.len() / 32),
+                names: Vec::with_capacity(names),
+                ..Syntax::default()
+            },
+        }
+    }
+
+    #[inline]
+    pub fn index(&self) -> TokenIndex {
+        self.at as TokenIndex
+    }
+
+    #[inline]
+    pub fn token_at(&self, at: usize) -> Token {
+        self.tokens.get(at).copied().unwrap_or(Token::END)
+    }
+
+    #[inline]
+    pub fn peek(&self, ahead: usize) -> Token {
+        self.token_at(self.at + ahead)
+    }
+
+    /// Goes on from any token, and ends being stuck.
+    #[inline]
+    pub fn seek(&mut self, at: usize) {
+        (self.at, self.token, self.is_stuck) = (at, self.token_at(at), false);
+    }
+
+    /// Passes the current token, and gives its index.
+    #[inline]
+    pub fn advance(&mut self) -> TokenIndex {
+        let index = self.index();
+        if self.token != Token::END {
+            self.at += 1;
+            self.token = self.token_at(self.at);
+        }
+        index
+    }
+
+    #[inline]
+    pub fn eat(&mut self, token: Token) -> bool {
+        let is_there = self.token == token;
+        if is_there {
+            self.advance();
+        }
+        is_there
+    }
+
+    #[inline]
+    pub fn expect(&mut self, token: Token) {
+        if !self.eat(token) {
+            self.expected_token(token);
+        }
+    }
+
+    #[cold]
+    fn expected_token(&mut self, token: Token) {
+        self.expected(&format!("`{}`", token.spelling(self.symbols)));
+    }
+
+    /// The index after the `[...]` groups that start at `at`.
+    pub fn after_brackets(&self, mut at: usize) -> usize {
+        let mut depth = 0;
+        loop {
+            match self.token_at(at) {
+                Token::OPEN_BRACKET => depth += 1,
+                Token::SEMICOLON | Token::END => return at,
+                _ if depth == 0 => return at,
+                Token::CLOSE_BRACKET => depth -= 1,
+                _ => {}
+            }
+            at += 1;
+        }
+    }
+
+    /// A name that is declared or looked up.
+    #[inline]
+    pub fn name(&mut self) -> Name {
+        if self.token.is_name() {
+            self.note_name(self.token);
+        }
+        self.label()
+    }
+
+    #[inline]
+    pub fn note_name(&mut self, name: Token) {
+        if self.named.insert(name) {
+            self.out.names.push(name.symbol());
+            self.out.sees_stage |= self.symbols[name.symbol()].starts_with("gl_");
+        }
+    }
+
+    /// A name that no scope holds: a field, a layout qualifier or an attribute.
+    #[inline]
+    pub fn label(&mut self) -> Name {
+        if !self.token.is_name() {
+            self.expected("a name");
+            return Name { symbol: self.symbols.intern(""), token: self.index() };
+        }
+        Name { symbol: self.token.symbol(), token: self.advance() }
+    }
+
+    /// A label that may also be spelled like a keyword.
+    pub fn any_word(&mut self) -> Name {
+        match self.token.keyword() {
+            Some(word) => Name { symbol: self.symbols.intern(word.name), token: self.advance() },
+            None => self.label(),
+        }
+    }
+
+    /// One or more, with commas between.
+    pub fn separated<T>(&mut self, mut element: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let mut elements = vec![element(self)];
+        while self.eat(Token::COMMA) {
+            elements.push(element(self));
+        }
+        elements
+    }
+
+    #[inline]
+    pub fn nested<T>(&mut self, cost: u32, rule: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += cost;
+        if self.depth > MAX_DEPTH {
+            self.give_up(problems::nested_too_deeply(MAX_DEPTH / NESTED, MAX_DEPTH / CHAINED));
+        }
+        let result = rule(self);
+        self.depth -= cost;
+        result
+    }
+
+    pub fn uses(&mut self, gate: &'static Gate, phrase: &'static str, token: TokenIndex) {
+        self.out.features.push(Feature { gate, phrase, token });
+    }
+
+    /// Reports a problem that leaves the parser where it is. Only the first at a token counts.
+    #[cold]
+    pub fn report(&mut self, token: TokenIndex, problem: Problem) {
+        if !self.is_stuck && self.out.problems.last().is_none_or(|last| last.0 != token) {
+            self.out.problems.push((token, problem));
+        }
+    }
+
+    #[cold]
+    pub fn fail(&mut self, problem: Problem) {
+        self.report(self.index(), problem);
+        (self.token, self.is_stuck) = (Token::END, true);
+    }
+
+    /// Fails, and leaves the rest of the item unread.
+    #[cold]
+    fn give_up(&mut self, problem: Problem) {
+        if !self.is_stuck {
+            self.fail(problem);
+            self.tokens = &self.tokens[..self.at];
+        }
+    }
+}
