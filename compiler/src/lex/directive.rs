@@ -1,7 +1,5 @@
 //! The table of a file's directives, through which the preprocessor jumps over inactive groups.
 
-use super::Token;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Directive {
     pub kind: DirectiveKind,
@@ -83,11 +81,6 @@ impl Directive {
     pub fn first_operand(&self) -> u32 {
         self.end.min(self.start + 2)
     }
-
-    #[inline]
-    pub fn operands<'a>(&self, tokens: &'a [Token]) -> &'a [Token] {
-        &tokens[self.first_operand() as usize..self.end as usize]
-    }
 }
 
 /// Sets [`Directive::next`], and lists the conditionals that do not nest, each with a token.
@@ -117,5 +110,6 @@ pub(super) fn link_groups(directives: &mut [Directive], faults: &mut Vec<(u32, F
         faults.push((start + 1, fault));
         directives[index].kind = Empty;
     }
-    faults.extend(open.iter().map(|&(first, _)| (directives[first].start + 1, Fault::MissingEndif)));
+    faults
+        .extend(open.iter().map(|&(first, _)| (directives[first].start + 1, Fault::MissingEndif)));
 }

@@ -4,15 +4,15 @@
 //! result and nothing that reads it runs again. Positions are the separate query [`layout`].
 
 mod directive;
-mod position;
 mod number;
+mod position;
 mod scan;
 mod splice;
 mod token;
 
 pub use directive::{DIRECTIVES, Directive, DirectiveKind, Fault};
-pub use position::Layout;
 pub use number::{BadNumber, Number};
+pub use position::Layout;
 pub use scan::single;
 pub use token::{Class, Token, TokenFilter};
 
@@ -49,7 +49,8 @@ pub fn layout(db: &dyn Db, file: File) -> Layout {
     let text = file.content(db).text.clone().unwrap_or_default();
     let (spliced, mut spans) = (Spliced::new(&text), Vec::new());
     tokenize(&db.store().types.symbols, &spliced.text, |span| {
-        let (start, last) = (spliced.source_offset(span.start), spliced.source_offset(span.end - 1));
+        let (start, last) =
+            (spliced.source_offset(span.start), spliced.source_offset(span.end - 1));
         spans.push(start as u32..last as u32 + 1);
     });
     db.files().charge(16 * spans.len());
@@ -145,7 +146,8 @@ impl<F: FnMut(Range<usize>)> Tokenizer<'_, F> {
     /// Extends a `<` to its `>`, since a path is not made of tokens.
     fn header_name(&mut self) -> Result<Lexeme, ()> {
         let rest = self.lexer.remainder();
-        let end = rest.find(['>', '\r', '\n']).filter(|&at| rest[at..].starts_with('>')).ok_or(())?;
+        let end =
+            rest.find(['>', '\r', '\n']).filter(|&at| rest[at..].starts_with('>')).ok_or(())?;
         self.lexer.bump(end + 1);
         Ok(Lexeme::String)
     }

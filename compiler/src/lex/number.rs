@@ -17,7 +17,8 @@ impl Number {
     /// The value and the suffix.
     pub fn read(text: &str) -> Result<(Number, &str), BadNumber> {
         let bytes = text.as_bytes();
-        let digits_from = |at: usize| at + bytes[at..].iter().take_while(|b| b.is_ascii_digit()).count();
+        let digits_from =
+            |at: usize| at + bytes[at..].iter().take_while(|b| b.is_ascii_digit()).count();
         if let [b'0', b'x' | b'X', rest @ ..] = bytes {
             let end = 2 + rest.iter().take_while(|b| b.is_ascii_hexdigit()).count();
             return Ok((integer(&text[2..end], 16)?, &text[end..]));

@@ -178,7 +178,8 @@ impl<T: Carried> Evaluator<'_, T> {
         while precedence(self.peek()) > floor {
             let (operator, was_live) = (self.rest[0], self.is_live);
             self.rest = &self.rest[1..];
-            self.is_live &= !matches!((operator.token(), left != 0), (Token::AND, false) | (Token::OR, true));
+            self.is_live &=
+                !matches!((operator.token(), left != 0), (Token::AND, false) | (Token::OR, true));
             let right = self.binary(precedence(operator.token()))?;
             self.is_live = was_live;
             left = match apply(operator.token(), left, right) {
@@ -193,7 +194,10 @@ impl<T: Carried> Evaluator<'_, T> {
 
     fn unary(&mut self) -> Result<i32, Failure> {
         let token = self.peek();
-        if !matches!(token, Token::PLUS | Token::MINUS | Token::TILDE | Token::BANG | Token::OPEN_PAREN) {
+        if !matches!(
+            token,
+            Token::PLUS | Token::MINUS | Token::TILDE | Token::BANG | Token::OPEN_PAREN
+        ) {
             let value = self.operand(token)?;
             self.rest = &self.rest[1..];
             return Ok(value);
@@ -227,7 +231,9 @@ impl<T: Carried> Evaluator<'_, T> {
         let text = token.spelling(self.symbols);
         match token.class() {
             Class::Number => match Number::read(text) {
-                Ok((Number::Integer(value), "" | "u" | "U")) if value >> 32 == 0 => Ok(value as i32),
+                Ok((Number::Integer(value), "" | "u" | "U")) if value >> 32 == 0 => {
+                    Ok(value as i32)
+                }
                 _ => Err(self.expected("an integer of 32 bits")),
             },
             _ if !token.is_word() => Err(self.expected("a value")),

@@ -73,7 +73,13 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         id
     }
 
-    pub fn define(&mut self, source: Source<'db>, line: &Directive, adjoins: bool, operators: bool) {
+    pub fn define(
+        &mut self,
+        source: Source<'db>,
+        line: &Directive,
+        adjoins: bool,
+        operators: bool,
+    ) {
         let mut body = source.operands(line);
         let spot = body.spot;
         let Some(name) = self.macro_name(source, line, &mut body) else { return };

@@ -285,7 +285,8 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             } else if let Some(index) = definition.parameter(next.token()) {
                 let is_pasted = pasted_to.is_some() || body.tokens.first() == Some(&Token::PASTE);
                 let argument = &mut arguments[index];
-                let range = if is_pasted { argument.written.clone() } else { self.expanded(argument) };
+                let range =
+                    if is_pasted { argument.written.clone() } else { self.expanded(argument) };
                 self.spend(next, range.len());
                 self.expansion.pending.extend_from_slice(&self.expansion.arguments[range]);
             } else {

@@ -43,14 +43,16 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         };
         self.expect_end(operands);
         if !self.enabled.contains_any(&[GOOGLE_include_directive, ARB_shading_language_include]) {
-            let problem = problems::directive_needs_extension("`#include`", GOOGLE_include_directive);
+            let problem =
+                problems::directive_needs_extension("`#include`", GOOGLE_include_directive);
             self.report(spot, problem);
         }
         if self.open.len() > MAX_INCLUDE_DEPTH {
             return self.stop(spot, problems::includes_too_deep(MAX_INCLUDE_DEPTH));
         }
         // Windows takes either slash, so a shader written there may have backslashes.
-        let name = if name.contains('\\') { name.replace('\\', "/").into() } else { Cow::from(name) };
+        let name =
+            if name.contains('\\') { name.replace('\\', "/").into() } else { Cow::from(name) };
         let folders = self.search_path(written.starts_with('"'));
         let Some(entry) = folders.iter().find_map(|&folder| self.probe(folder, &name)) else {
             return self.missing_include(spot, &name, &folders);
@@ -100,9 +102,9 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         if T::TRACED {
             let mut paths = tried.filter_map(|entry| entry.resolved.as_deref());
             let parts = Path::new(name).components().count();
-            problem = problem.with_help(paths.find_map(|path| self.other_case(path, parts)).map(|path| {
-                format!("{} differs only in letter case, which counts here", path.display())
-            }));
+            problem = problem.with_help(paths.find_map(|path| self.other_case(path, parts)).map(
+                |path| format!("{} differs only in letter case, which counts here", path.display()),
+            ));
         }
         self.report(spot, problem);
         self.incomplete = true;

@@ -18,7 +18,7 @@ mod text;
 mod trace;
 mod version;
 
-pub use trace::{Spot, Trace};
+pub use trace::Trace;
 
 use crate::base::{Place, Symbol};
 use crate::glsl::Extensions;

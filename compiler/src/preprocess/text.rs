@@ -48,7 +48,8 @@ impl Writer<'_> {
 
     fn token(&mut self, token: Token, spot: Spot) {
         let column = self.move_to(spot);
-        let spaces = self.previous.map_or(column as usize - 1, |last| is_spaced(last, token).into());
+        let spaces =
+            self.previous.map_or(column as usize - 1, |last| is_spaced(last, token).into());
         self.text.extend(std::iter::repeat_n(' ', spaces.min(80)));
         self.text.push_str(token.spelling(&self.trace.db.store().types.symbols));
         self.previous = Some(token);

@@ -12,8 +12,8 @@ use crate::source::Db;
 use database::Database;
 use job::Job;
 use salsa::Setter;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,7 +21,10 @@ use std::sync::Arc;
 pub enum Source {
     File(PathBuf),
     /// Text that is in no file. Its includes are looked for beside `name`.
-    Text { name: PathBuf, bytes: Arc<[u8]> },
+    Text {
+        name: PathBuf,
+        bytes: Arc<[u8]>,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -72,19 +75,23 @@ impl Session {
 
     /// A bug in the compiler fails this request alone, with an "internal compiler error".
     pub fn compile(&self, request: &Request) -> Result<Compiled, Cancelled> {
-        self.run(request, |job| job.compile(), |diagnostics, dependencies| Compiled {
-            diagnostics,
-            dependencies,
-            ..Compiled::default()
-        })
+        self.run(
+            request,
+            |job| job.compile(),
+            |diagnostics, dependencies| Compiled {
+                diagnostics,
+                dependencies,
+                ..Compiled::default()
+            },
+        )
     }
 
     pub fn preprocess(&self, request: &Request) -> Result<PreprocessedText, Cancelled> {
-        self.run(request, |job| job.text(), |diagnostics, dependencies| PreprocessedText {
-            text: None,
-            diagnostics,
-            dependencies,
-        })
+        self.run(
+            request,
+            |job| job.text(),
+            |diagnostics, dependencies| PreprocessedText { text: None, diagnostics, dependencies },
+        )
     }
 
     fn run<T>(

@@ -78,14 +78,13 @@ impl Files {
         let make = |_| {
             let Folder { directory, typed } = &self.folders[folder];
             let typed = typed.join(name);
-            let resolved: Arc<Path> = directory.join(&typed).components().collect::<PathBuf>().into();
+            let resolved: Arc<Path> =
+                directory.join(&typed).components().collect::<PathBuf>().into();
             let slot = self.by_path.lock().entry(resolved.clone()).or_default().clone();
             let file = self.load(db, &slot, &resolved);
             self.entry(Key::Path(folder, name.into()), directory, &typed, Some(resolved), file)
         };
-        let matches = |_: &_, known: &Entry| {
-            matches!(&known.key, Key::Path(f, n) if *f == folder && n == name)
-        };
+        let matches = |_: &_, known: &Entry| matches!(&known.key, Key::Path(f, n) if *f == folder && n == name);
         self.entries.intern_by((folder, name), matches, make)
     }
 

@@ -5,7 +5,7 @@
 
 mod files;
 
-pub use files::{Entry, EntryId, Files, FolderId};
+pub use files::{EntryId, Files, FolderId};
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -31,7 +31,10 @@ impl Parser<'_> {
                     self.out.sees_stage |= sees_stage(&declaration);
                     self.out.declarations.push(declaration);
                     // A function was closed too early: all its other statements would fail too.
-                    if is_broken && self.tokens.ends_with(&[Token::CLOSE_BRACE]) && self.brace_balance() < 0 {
+                    if is_broken
+                        && self.tokens.ends_with(&[Token::CLOSE_BRACE])
+                        && self.brace_balance() < 0
+                    {
                         break;
                     }
                 }
@@ -88,7 +91,8 @@ impl Parser<'_> {
 
     /// After a closing brace, tells a variable from the next declaration, should the `;` be missing.
     fn is_instance(&self) -> bool {
-        let is_reserved = self.token.keyword().is_some_and(|word| word.meaning == Meaning::Reserved);
+        let is_reserved =
+            self.token.keyword().is_some_and(|word| word.meaning == Meaning::Reserved);
         is_reserved || (self.token.is_name() && !self.peek(1).is_name())
     }
 
@@ -96,7 +100,9 @@ impl Parser<'_> {
         let token = self.advance();
         let mut qualifiers = Vec::new();
         match self.token.keyword() {
-            Some(keyword) if let Meaning::Qualifier(word @ QualifierWord::Precision(_)) = keyword.meaning => {
+            Some(keyword)
+                if let Meaning::Qualifier(word @ QualifierWord::Precision(_)) = keyword.meaning =>
+            {
                 let kind = QualifierKind::Word(word, &keyword.gate);
                 qualifiers.push(Qualifier { kind, token: self.advance() });
             }
@@ -136,7 +142,9 @@ impl Parser<'_> {
         let members = self.members(|parser| {
             let qualifiers = parser.qualifiers();
             if parser.token.is_name() && parser.peek(1) == Token::OPEN_BRACE {
-                return BlockMember::Block(parser.nested(NESTED, |parser| parser.block(qualifiers)));
+                return BlockMember::Block(
+                    parser.nested(NESTED, |parser| parser.block(qualifiers)),
+                );
             }
             BlockMember::Variables(parser.member(qualifiers))
         });
@@ -197,7 +205,8 @@ impl Parser<'_> {
             Token::SEMICOLON => self.semicolon(),
             _ => self.expected("`;` or `{`"),
         }
-        let function = Function { attributes, qualifiers, result, name, parameters, variadic, body };
+        let function =
+            Function { attributes, qualifiers, result, name, parameters, variadic, body };
         Declaration::Function(function)
     }
 

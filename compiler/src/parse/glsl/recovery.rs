@@ -23,7 +23,9 @@ impl Parser<'_> {
             _ if text.len() > MAX_TOKEN_LENGTH => problems::token_too_long(MAX_TOKEN_LENGTH),
             Some(keyword) if keyword.meaning == Meaning::Reserved => problems::reserved_word(text),
             Some(_) => problems::syntax(what, format_args!("the keyword `{text}`")),
-            None if self.token.class() == Class::Text && self.token.string(self.symbols).is_none() => {
+            None if self.token.class() == Class::Text
+                && self.token.string(self.symbols).is_none() =>
+            {
                 stray_character(text.chars().next().unwrap_or_default())
             }
             None => problems::syntax(what, format_args!("`{text}`")),
@@ -34,7 +36,8 @@ impl Parser<'_> {
     /// Explains a name in the current statement that was probably meant as a keyword.
     fn missing_keyword(&self) -> Option<String> {
         let names = self.tokens.get(self.start..self.at)?.iter().filter(|token| token.is_name());
-        let keyword = names.filter_map(|name| keywords::find(name.spelling(self.symbols))).next()?;
+        let keyword =
+            names.filter_map(|name| keywords::find(name.spelling(self.symbols))).next()?;
         let (name, extension) = (keyword.name, keyword.gate.extensions.first()?);
         Some(format!("`{name}` is a keyword only after `#extension {extension} : require`"))
     }
@@ -50,7 +53,8 @@ impl Parser<'_> {
     #[cold]
     fn missing_semicolon(&mut self) {
         let problem = self.unexpected("`;`");
-        let starts_next = self.token.is_word() || matches!(self.token, Token::CLOSE_BRACE | Token::END);
+        let starts_next =
+            self.token.is_word() || matches!(self.token, Token::CLOSE_BRACE | Token::END);
         if problem.help.is_some() || !starts_next {
             return self.fail(problem);
         }
@@ -82,7 +86,9 @@ impl Parser<'_> {
                     at = self.after_braces(at);
                     let goes_on = match (self.token_at(at), self.token_at(at + 1)) {
                         (Token::SEMICOLON | Token::COMMA | Token::ELSE, _) => true,
-                        (name, Token::SEMICOLON | Token::OPEN_BRACKET) => name.is_name() && !is_body,
+                        (name, Token::SEMICOLON | Token::OPEN_BRACKET) => {
+                            name.is_name() && !is_body
+                        }
                         _ => false,
                     };
                     if at > failed_at && !goes_on {
@@ -122,7 +128,10 @@ impl Parser<'_> {
             }
             depth += balance(before, Token::OPEN_PAREN, Token::CLOSE_PAREN);
             let follows_type = before.is_word()
-                || matches!(before, Token::CLOSE_BRACKET | Token::CLOSE_BRACE | Token::GREATER | Token::COMMA);
+                || matches!(
+                    before,
+                    Token::CLOSE_BRACKET | Token::CLOSE_BRACE | Token::GREATER | Token::COMMA
+                );
             if token.is_name() && follows_type && depth <= 0 && !self.token_at(at + 1).is_name() {
                 self.note_name(token);
                 names.push(Name { symbol: token.symbol(), token: at as u32 });
@@ -149,14 +158,21 @@ fn stray_character(character: char) -> Problem {
         '\\' => ("a backslash", "to continue a line, it must be the line's last character"),
         '\'' => ("a single quote", "GLSL has no character literals"),
         '\u{a0}' | '\u{202f}' => ("a non-breaking space", "replace it with a plain space"),
-        '\u{2000}'..='\u{200a}' | '\u{3000}' => ("a typographic space", "replace it with a plain space"),
+        '\u{2000}'..='\u{200a}' | '\u{3000}' => {
+            ("a typographic space", "replace it with a plain space")
+        }
         '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' => ("an invisible character", "delete it"),
         '\u{feff}' => ("a byte order mark", "it may only be the first thing in a file"),
         '\u{2018}'..='\u{201f}' => ("a curly quote", "replace it with a straight one"),
         '\u{2010}'..='\u{2015}' | '\u{2212}' => ("a typographic dash", "replace it with `-`"),
         '\0' => ("a zero byte", "save the file as UTF-8, or as UTF-16 with a byte order mark"),
         char::REPLACEMENT_CHARACTER => ("a byte that is not UTF-8", "only comments may have such"),
-        _ => return problems::stray_character(format!("`{}`", character.escape_debug()), code(character)),
+        _ => {
+            return problems::stray_character(
+                format!("`{}`", character.escape_debug()),
+                code(character),
+            );
+        }
     };
     problems::stray_character(what, code(character)).with_help(help.to_owned())
 }

@@ -213,7 +213,8 @@ impl Parser<'_> {
     fn attributed(&mut self) -> StmtKind {
         let (token, mut attributes) = (self.index(), Vec::new());
         self.attributes(&mut attributes);
-        if !matches!(self.token, Token::IF | Token::SWITCH | Token::FOR | Token::WHILE | Token::DO) {
+        if !matches!(self.token, Token::IF | Token::SWITCH | Token::FOR | Token::WHILE | Token::DO)
+        {
             self.report(token, problems::misplaced_attribute());
             return StmtKind::Empty;
         }

@@ -1,0 +1,1 @@
+//! Calls of built-in and user functions.

@@ -1,0 +1,1 @@
+//! Declarations, qualifiers and layouts.

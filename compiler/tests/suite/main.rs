@@ -1,0 +1,16 @@
+//! Tests of the compiler through its public API, in one binary so that it links once.
+
+mod support;
+
+mod calls;
+mod debug;
+mod declarations;
+mod expressions;
+mod link;
+mod listings;
+mod lower;
+mod optimise;
+mod parse;
+mod preprocess;
+mod queries;
+mod reports;

@@ -1,0 +1,1 @@
+//! Syntax, and recovery from its errors.

@@ -1,0 +1,1 @@
+//! Faults that users have reported of other compilers.
