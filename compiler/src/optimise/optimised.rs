@@ -1,6 +1,5 @@
 //! An optimised function, with what its callers and its module need to know of it.
 
-use super::analysis::Flow;
 use super::context::Context;
 use crate::ir::{Function, Global, Globals, Operand};
 use crate::spirv::Op;
@@ -12,7 +11,7 @@ pub struct Optimised {
     pub function: Arc<Function>,
     /// The size of its blocks in a module.
     pub words: usize,
-    /// Its only return ends its last block, outside any construct.
+    /// Its only return ends its last block, which is in no construct.
     pub has_one_exit: bool,
     /// The global variables that it names.
     pub variables: Vec<Global>,
@@ -43,9 +42,7 @@ impl Optimised {
 
 fn has_one_exit(function: &Function) -> bool {
     let Some((&last, others)) = function.order.split_last() else { return false };
-    function.returns(last)
-        && !others.iter().any(|&block| function.returns(block))
-        && (others.is_empty() || Flow::without_dominators(function).enclosing(last).is_none())
+    function.returns(last) && !others.iter().any(|&block| function.returns(block))
 }
 
 /// The functions that `roots` lead to, themselves included, in the order of first mention.
