@@ -43,7 +43,7 @@ void advance(inout Particle particle, float seconds) {
 }
 
 void main() {
-    uint index = gl_GlobalInvocationID.x;
+    uint index = gl_GlobalInvocationID.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x + gl_GlobalInvocationID.x;
     if (index >= particles.length()) {
         return;
     }

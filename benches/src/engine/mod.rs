@@ -1,0 +1,129 @@
+//! A seeded engine tree of any size: the uber-shader of `assets/`, a library of graph nodes, and as
+//! many generated materials as it takes, each permuted over the same features.
+
+mod material;
+pub mod sharing;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::unit::{Level, Unit, copy_tree, project_path};
+
+/// Each feature, with its value when it is on.
+const FEATURES: [(&str, u32); 8] = [
+    ("NORMAL_MAP", 1),
+    ("VERTEX_COLOR", 1),
+    ("LIGHTMAP", 1),
+    ("EMISSIVE", 1),
+    ("CLEARCOAT", 1),
+    ("SHEEN", 1),
+    ("SUBSURFACE", 1),
+    ("SHADOWS", 2),
+];
+
+pub const PERMUTATIONS_PER_MATERIAL: usize = 1 << FEATURES.len();
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Shape {
+    /// How many modules the tree has; all differ
+    #[arg(long, default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..))]
+    pub permutations: u32,
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    #[arg(long, value_enum, default_value_t)]
+    pub level: Level,
+}
+
+pub struct Tree {
+    pub root: PathBuf,
+    /// Those of one material are together.
+    pub units: Vec<Unit>,
+}
+
+impl Tree {
+    /// Writes the sources, a `compile_commands.json` and a `shaders.toml` of the same units.
+    pub fn generate(root: &Path, shape: Shape) -> Result<Tree> {
+        fs::create_dir_all(root.join("materials"))?;
+        fs::create_dir_all(root.join("modules"))?;
+        let mut tree = Tree { root: std::path::absolute(root)?, units: Vec::new() };
+        copy_tree(&project_path("assets/include"), &tree.headers())?;
+        copy_tree(&project_path("benches/engine"), &tree.headers())?;
+
+        let optimize = ["none", "performance", "size"][shape.level as usize];
+        let mut manifest = format!(
+            "version = 1\nout = \"out\"\ninclude = [\"include\"]\ntarget = \"vulkan1.2\"\n\
+             optimize = \"{optimize}\"\n"
+        );
+        let mut random = fastrand::Rng::with_seed(shape.seed);
+        let total = shape.permutations as usize;
+        for index in 0..total.div_ceil(PERMUTATIONS_PER_MATERIAL) {
+            let (extension, text) = material::generate(index, &mut random);
+            let name = format!("materials/m{index:03}.{extension}");
+            fs::write(root.join(&name), text)?;
+            let count = PERMUTATIONS_PER_MATERIAL.min(total - tree.units.len());
+            manifest += &manifest_entries(&name, count);
+            for features in 0..count {
+                tree.units.push(Unit {
+                    file: tree.root.join(&name),
+                    headers: Some(tree.headers()),
+                    defines: defines(features),
+                    level: shape.level,
+                });
+            }
+        }
+        fs::write(root.join("shaders.toml"), manifest)?;
+        fs::write(tree.database(), tree.commands())?;
+        Ok(tree)
+    }
+
+    pub fn headers(&self) -> PathBuf {
+        self.root.join("include")
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.root.join("compile_commands.json")
+    }
+
+    /// Where the compilation database puts the module of the unit at `index`.
+    pub fn output(&self, index: usize) -> PathBuf {
+        self.root.join(format!("modules/{index:06}.spv"))
+    }
+
+    fn commands(&self) -> String {
+        let entry = |(index, unit): (usize, &Unit)| {
+            let [file, output] = [&unit.file, &self.output(index)].map(|p| p.display().to_string());
+            let mut arguments = vec!["glslc".to_owned()];
+            arguments.extend(unit.flags());
+            arguments.extend([file.clone(), "-o".to_owned(), output.clone()]);
+            let directory = self.root.display().to_string();
+            json!({"directory": directory, "file": file, "output": output, "arguments": arguments})
+                .to_string()
+        };
+        let entries: Vec<_> = self.units.iter().enumerate().map(entry).collect();
+        format!("[\n{}\n]\n", entries.join(",\n"))
+    }
+}
+
+/// The defines of the permutation that has a bit of `features` set for each feature that is on.
+fn defines(features: usize) -> Vec<(String, String)> {
+    let value = |bit: usize, on: u32| if features >> bit & 1 == 1 { on } else { 0 };
+    let all = FEATURES.iter().enumerate();
+    all.map(|(bit, &(name, on))| (name.to_owned(), value(bit, on).to_string())).collect()
+}
+
+/// The first `count` permutations of a material, as one cross product for each bit of `count`.
+fn manifest_entries(file: &str, count: usize) -> String {
+    let mut text = String::new();
+    for free in (0..=FEATURES.len()).rev().filter(|bit| count >> bit & 1 == 1) {
+        text += &format!("\n[[shader]]\nfiles = [\"{file}\"]\n\n[shader.axes]\n");
+        let first = count >> (free + 1) << (free + 1);
+        for (bit, (name, fixed)) in defines(first).into_iter().enumerate() {
+            let values = if bit < free { format!("0, {}", FEATURES[bit].1) } else { fixed };
+            text += &format!("{name} = [{values}]\n");
+        }
+    }
+    text
+}
