@@ -11,23 +11,29 @@ impl Generator {
             return self.leaf(ty);
         };
         match (self.random.u8(0..12), ty) {
-            (0..=1, _) => {
-                self.place(ty, false, depth).map_or_else(|| self.literal(ty), |place| place.1)
-            }
+            (0..=1, _) if let Some((_, place)) = self.place(ty, false, depth) => place,
             (2..=3, _) if let Some(call) = self.pure_call(ty, depth) => call,
             (4, &Type::Vector(scalar, size)) => self.rearranged(scalar, size, depth),
             (_, &Type::Vector(scalar, size)) => {
                 self.operation(&operations::giving(scalar, size), ty, depth)
             }
             (4..=7, Type::Matrix(_)) => self.operation(operations::MATRIX, ty, depth),
-            (4..=5, _) => self.operation(&["($b ? $T : $T)"], ty, depth),
+            (4..=5, _) => self.operation(&[operations::SELECTION], ty, depth),
             _ => self.construct(ty, &ty.parts(), |this, part| this.expression(part, depth / 2)),
         }
     }
 
     fn leaf(&mut self, ty: &Type) -> String {
-        let place = (self.random.u8(0..4) > 0).then(|| self.place(ty, false, 0)).flatten();
-        place.map_or_else(|| self.literal(ty), |place| place.1)
+        if self.random.u8(0..5) == 0 {
+            return self.literal(ty);
+        }
+        match (self.place(ty, false, 0), ty) {
+            (Some((_, place)), _) => place,
+            (None, &Type::Vector(_, size)) => {
+                format!("{ty}({} & 1u)", self.leaf(&Type::Vector(Scalar::Uint, size)))
+            }
+            (None, _) => self.construct(ty, &ty.parts(), Self::leaf),
+        }
     }
 
     pub(super) fn literal(&mut self, ty: &Type) -> String {

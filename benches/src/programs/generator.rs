@@ -25,15 +25,9 @@ shared uvec2 exchanged[INVOCATIONS];
 #define me gl_LocalInvocationIndex
 ";
 
-/// Floats in the buffer are compared by value, since a driver need not keep the sign of zero.
-const MAIN: &str = "
-void main() { exchanged[me] = uvec2(me);
-    first();
-    barrier(); uvec2 neighbour = exchanged[(me + 1u) % INVOCATIONS]; barrier(); exchanged[me] ^= neighbour;
-    second();
-    finish();
-cells[me].floats = vec4(ivec4(cells[me].floats * 4.0)); }
-";
+/// Few programs have barriers, since they double the time that lavapipe takes to compile one.
+const EXCHANGE: &str = "barrier(); uvec2 neighbour = exchanged[(me + 1u) % INVOCATIONS]; \
+                        barrier(); exchanged[me] ^= neighbour;";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Passing {
@@ -83,12 +77,13 @@ pub fn generate(seed: u64) -> String {
         "#version 460\n#extension GL_EXT_control_flow_attributes : require\n\
          #define INVOCATIONS {INVOCATIONS}\n{PRELUDE}{INTERFACE}"
     );
-    generator.program();
-    generator.text + MAIN
+    generator.definitions();
+    generator.main();
+    generator.text
 }
 
 impl Generator {
-    fn program(&mut self) {
+    fn definitions(&mut self) {
         for index in 0..self.random.usize(0..=2) {
             self.structure(index);
         }
@@ -99,8 +94,12 @@ impl Generator {
             self.functions.push(function);
         }
         for name in ["first", "second"] {
-            self.define(Function { name: name.into(), ..Function::default() }, 7);
+            let statements = self.random.usize(2..=6);
+            self.define(Function { name: name.into(), ..Function::default() }, statements);
         }
+    }
+
+    fn main(&mut self) {
         self.line("\nvoid finish() {");
         self.indent += 1;
         let globals = self.variables.clone().into_iter();
@@ -109,6 +108,13 @@ impl Generator {
         }
         self.indent -= 1;
         self.line("cells[me].words[0] ^= hash; }");
+        self.line("\nvoid main() { exchanged[me] = uvec2(me);\n    first();");
+        if self.random.u8(0..8) == 0 {
+            self.line(&format!("    {EXCHANGE}"));
+        }
+        self.line("    second();\n    finish();");
+        // Floats are compared by value, since a driver need not keep the sign of zero.
+        self.line("cells[me].floats = vec4(ivec4(cells[me].floats * 4.0)); }");
     }
 
     fn structure(&mut self, index: usize) {

@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use crate::device::Device;
@@ -24,7 +24,8 @@ use generator::{CELL_WORDS, INVOCATIONS};
 const BATCH: u64 = 50;
 
 /// lavapipe spends most of its time in LLVM's optimiser, which is not what is under test.
-const QUICK_DRIVER: &[(&str, &str)] = &[("GALLIVM_PERF", "nopt"), ("LP_NUM_THREADS", "1")];
+const QUICK_DRIVER: &[(&str, &str)] =
+    &[("GALLIVM_PERF", "nopt"), ("LP_NATIVE_VECTOR_WIDTH", "128"), ("LP_NUM_THREADS", "1")];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -60,8 +61,11 @@ fn run_batch(host: &Native, seeds: Vec<u64>, arguments: &Arguments) -> Result<us
     let files = runner.compile_references(&programs)?;
     let mut failures = 0;
     for ((seed, mut program), file) in seeds.into_iter().zip(programs).zip(files) {
-        let expected = runner.run_reference(&file).with_context(|| format!("program {seed}"))?;
-        let Some((level, fault)) = runner.first_fault(&file, &expected, &Level::ALL) else {
+        let expected = runner.run_reference(&file).ok();
+        if expected.is_none() {
+            println!("program {seed}: glslc's module does not run; ours are held to each other");
+        }
+        let Some((level, fault)) = runner.first_fault(&file, expected, &Level::ALL) else {
             continue;
         };
         if arguments.reduce {
@@ -90,53 +94,54 @@ impl Runner<'_> {
             (0..programs.len()).map(|i| self.folder.path().join(format!("{i}.comp"))).collect();
         files.iter().zip(programs).try_for_each(|(file, program)| fs::write(file, program))?;
         let mut glslc = Command::new("glslc");
-        tools::run(
-            glslc.current_dir(&self.folder).args(Unit::default().flags()).arg("-c").args(&files),
-        )?;
+        // glslc can exhaust memory on `precise`, which changes nothing where floats are exact.
+        glslc.current_dir(&self.folder).args(Unit::default().flags()).args(["-c", "-Dprecise="]);
+        tools::run(glslc.args(&files))?;
         Ok(files)
     }
 
+    /// It fails for a few programs, where glslc's module is invalid or crashes the driver.
     fn run_reference(&mut self, file: &Path) -> Result<Vec<u8>> {
-        self.execute(&fs::read(file.with_added_extension("spv"))?).context("glslc's module")
+        self.execute(&fs::read(file.with_added_extension("spv"))?)
     }
 
+    /// With no `expected` buffer, the first level gives it.
     fn first_fault(
         &mut self,
         file: &Path,
-        expected: &[u8],
+        mut expected: Option<Vec<u8>>,
         levels: &[Level],
     ) -> Option<(Level, anyhow::Error)> {
         let session = new_session();
         let mut proven = Vec::new();
-        levels.iter().find_map(|&level| {
-            let module = Unit::new(file.to_owned()).at(level).compile(&session);
-            let checked = module.and_then(|module| {
-                if !proven.contains(&module) {
-                    self.check(&module, expected)?;
-                    proven.push(module);
-                }
-                Ok(())
-            });
-            Some((level, checked.err()?))
-        })
+        let mut check = |level| {
+            let module = Unit::new(file.to_owned()).at(level).compile(&session)?;
+            if !proven.contains(&module) {
+                self.validate(&module)?;
+                let buffer = self.execute(&module)?;
+                ensure!(
+                    *expected.get_or_insert_with(|| buffer.clone()) == buffer,
+                    "the buffer differs"
+                );
+                proven.push(module);
+            }
+            Ok(())
+        };
+        levels.iter().find_map(|&level| Some((level, check(level).err()?)))
     }
 
     /// Whether glslc takes the program, and our module at `level` is at fault.
     fn fails(&mut self, program: &str, level: Level) -> bool {
         let Ok(files) = self.compile_references(&[program.to_owned()]) else { return false };
-        let expected = self.run_reference(&files[0]);
-        expected.is_ok_and(|expected| self.first_fault(&files[0], &expected, &[level]).is_some())
+        let expected = self.run_reference(&files[0]).ok();
+        let levels = if expected.is_some() { &[level][..] } else { &[Level::O0, level] };
+        self.first_fault(&files[0], expected, levels).is_some()
     }
 
-    fn check(&mut self, module: &[u8], expected: &[u8]) -> Result<()> {
+    fn validate(&self, module: &[u8]) -> Result<()> {
         let file = self.folder.path().join("ours.spv");
         fs::write(&file, module)?;
-        tools::run(Command::new("spirv-val").args(["--target-env", "vulkan1.2"]).arg(file))?;
-        ensure!(
-            self.execute(module)? == expected,
-            "the buffer differs from that of glslc's module"
-        );
-        Ok(())
+        tools::run(Command::new("spirv-val").args(["--target-env", "vulkan1.2"]).arg(file))
     }
 
     fn execute(&mut self, module: &[u8]) -> Result<Vec<u8>> {

@@ -70,8 +70,12 @@ const BOOL_VECTOR: &[&str] = &[
     "lessThanEqual($F, $F)", "equal($F, $F)", "$N($U)", "$N($F)",
 ];
 
+/// The condition is never a specialization constant: lavapipe crashes on one that selects between
+/// constant aggregates.
+pub const SELECTION: &str = "($b != (me == 3u) ? $T : $T)";
+
 pub const MATRIX: &[&str] =
-    &["transpose($T)", "(- $T)", "$N($f)", "($b ? $T : $T)", "$N($M)", "($T * 1.0)"];
+    &["transpose($T)", "(- $T)", "$N($f)", "$N($M)", "($T * 1.0)", SELECTION];
 
 /// The operations that give a scalar or vector.
 pub fn giving(scalar: Scalar, size: usize) -> Vec<&'static str> {

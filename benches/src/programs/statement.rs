@@ -98,7 +98,7 @@ impl Generator {
             let (variable, place) = match self.place(ty, true, 1) {
                 Some(found) if !written.contains(&found.0) => found,
                 _ => {
-                    let value = self.literal(ty);
+                    let value = self.expression(ty, 0);
                     self.declare(ty.clone(), &value);
                     let name = self.variables.last()?.name.clone();
                     (name.clone(), name)
@@ -226,10 +226,10 @@ impl Generator {
         let could_break = std::mem::replace(&mut self.can_break, true);
         self.indent += 1;
         let shared = self.random.usize(1..=2);
-        for labels in labels.chunks(shared) {
-            self.line(&format!("{} {{", labels.join(" ")));
+        for group in labels.chunks(shared) {
+            self.line(&format!("{} {{", group.join(" ")));
             self.arm();
-            let falls_through = self.random.u8(0..3) == 0;
+            let falls_through = group.last() != labels.last() && self.random.u8(0..3) == 0;
             self.line(if falls_through { "}" } else { "} break;" });
         }
         self.indent -= 1;
