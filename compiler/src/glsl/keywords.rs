@@ -366,8 +366,12 @@ const QUALIFIERS: &[Keyword] = &[
     qualifier("centroid", Q::Centroid),
     qualifier("noperspective", Q::NoPerspective)
         .needing(Gate::desktop(0).or(&[NV_shader_noperspective_interpolation])),
-    qualifier("sample", Q::Sample).under(Gate::since(400, 0).or(&[ARB_gpu_shader5])).needing(
-        Gate::since(400, 320).or(&[OES_shader_multisample_interpolation, ARB_gpu_shader5]),
+    qualifier("sample", Q::Sample).under(Gate::since(400, 0).or(SHADER5)).needing(
+        Gate::since(400, 320).or(&[
+            OES_shader_multisample_interpolation,
+            ARB_gpu_shader5,
+            NV_gpu_shader5,
+        ]),
     ),
     qualifier("patch", Q::Patch)
         .under(Gate::since(400, 0).or(TESSELLATION))

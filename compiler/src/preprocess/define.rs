@@ -4,6 +4,7 @@ use super::problems;
 use super::run::{Carried, Cursor, Preprocessor, Source};
 use super::trace::Spot;
 use crate::base::Id;
+use crate::glsl::Extension::EXT_spirv_intrinsics;
 use crate::lex::{self, Directive, Token};
 use crate::source::EntryId;
 use rustc_hash::FxHashMap;
@@ -123,11 +124,14 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         };
         let text = self.spelling(name);
         let is_fixed = matches!(text, "__LINE__" | "__FILE__" | "__VERSION__");
-        if text.starts_with("GL_") || name == self.defined || (is_fixed && self.version.is_es()) {
+        // Headers written with SPIR-V intrinsics announce the extensions that they implement.
+        let is_extension = text.starts_with("GL_") && !self.enabled.contains(EXT_spirv_intrinsics);
+        if is_extension || name == self.defined || (is_fixed && self.version.is_es()) {
             self.report(spot, problems::reserved_macro_name(text));
             return None;
         }
-        if text.as_bytes().windows(2).any(|pair| pair == b"__") {
+        let is_reserved = text.as_bytes().windows(2).any(|pair| pair == b"__");
+        if is_reserved && !self.enabled.contains(EXT_spirv_intrinsics) {
             self.report(spot, problems::double_underscore_macro(text));
         }
         Some(name)
@@ -165,9 +169,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
                     self.report(spot.plus(index), problems::operator_in_es(self.spelling(token)));
                     continue;
                 }
-                Token::PASTE if index == 0 || matches!(next, None | Some(Token::PASTE)) => {
-                    problems::misplaced_paste()
-                }
+
                 Token::HASH
                     if definition.parameters.is_some()
                         && next.and_then(|next| definition.parameter(next)).is_none() =>

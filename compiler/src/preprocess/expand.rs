@@ -289,6 +289,8 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
                     if is_pasted { argument.written.clone() } else { self.expanded(argument) };
                 self.spend(next, range.len());
                 self.expansion.pending.extend_from_slice(&self.expansion.arguments[range]);
+            } else if next.token() == Token::PASTE {
+                self.report(next.spot(), problems::misplaced_paste());
             } else {
                 self.expansion.pending.push(next);
             }
@@ -296,7 +298,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             if left < start && start < self.expansion.pending.len() {
                 self.paste(start);
             }
-            if body.tokens.first() == Some(&Token::PASTE) {
+            if let [Token::PASTE, _, ..] = body.tokens {
                 body.skip(1);
                 pasted_to = Some(left);
             }

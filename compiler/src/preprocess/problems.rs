@@ -18,7 +18,7 @@ crate::base::problem::problems! {
         "use 140, 150, 330, 400 to 460, 310 es or 320 es";
     Error version_needs_es(number) = "version {number} exists only in the `es` profile",
         "write `#version {number} es`";
-    Error compatibility_profile() = "the compatibility profile cannot be compiled to SPIR-V",
+    Warning compatibility_profile() = "SPIR-V has no compatibility profile, so this is compiled as core",
         "remove `compatibility`";
     Error misplaced_version() = "`#version` must come first in the shader, and only once";
     Error late_es_version() = "the `#version` of an ES shader must be on its first line",

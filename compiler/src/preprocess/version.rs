@@ -27,6 +27,10 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             }
         };
         match version.map(|version| (version, unsupported(version))) {
+            Some((Version { number, profile: Profile::Compatibility }, None)) => {
+                self.version = Version { number, profile: Profile::Core };
+                self.report(spot, problems::compatibility_profile());
+            }
             Some((version, None)) => self.version = version,
             Some((_, Some(problem))) => self.stop(spot, problem),
             None => {}
@@ -80,11 +84,10 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
 fn unsupported(version: Version) -> Option<Problem> {
     let Version { number, profile } = version;
     match profile {
-        Profile::Core if DESKTOP_VERSIONS.contains(&number) => None,
+        Profile::Core | Profile::Compatibility if DESKTOP_VERSIONS.contains(&number) => None,
         Profile::Es if ES_VERSIONS.contains(&number) => None,
         Profile::Core if ES_VERSIONS.contains(&number) => Some(problems::version_needs_es(number)),
-        Profile::Compatibility => Some(problems::compatibility_profile()),
-        Profile::Core => Some(problems::unsupported_version(number)),
+        Profile::Core | Profile::Compatibility => Some(problems::unsupported_version(number)),
         Profile::Es => Some(problems::unsupported_version(format_args!("{number} es"))),
     }
 }

@@ -138,10 +138,11 @@ impl Parser<'_> {
     }
 
     fn block(&mut self, qualifiers: Vec<Qualifier>) -> Block {
-        let name = self.name();
+        let name = if self.token == Token::OPEN_BRACE { self.no_name() } else { self.name() };
         let members = self.members(|parser| {
             let qualifiers = parser.qualifiers();
-            if parser.token.is_name() && parser.peek(1) == Token::OPEN_BRACE {
+            let after_name = parser.peek(parser.token.is_name().into());
+            if after_name == Token::OPEN_BRACE && !qualifiers.is_empty() {
                 return BlockMember::Block(
                     parser.nested(NESTED, |parser| parser.block(qualifiers)),
                 );

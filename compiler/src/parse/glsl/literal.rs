@@ -112,7 +112,9 @@ fn unescape(mut rest: &str) -> Option<String> {
             Some((u8::from_str_radix(&digits[..length], radix).ok()?, length))
         };
         let (byte, length) = match *escape.as_bytes().first()? {
-            b'x' => number(&escape[1..], 16, 2).map(|(byte, length)| (byte, length + 1))?,
+            b'x' => {
+                number(&escape[1..], 16, usize::MAX).map(|(byte, length)| (byte, length + 1))?
+            }
             b'0'..=b'7' => number(escape, 8, 3)?,
             letter => {
                 let control = b"abtnvfr".iter().position(|&known| known == letter);

@@ -161,9 +161,13 @@ impl<'a> Parser<'a> {
     pub fn label(&mut self) -> Name {
         if !self.token.is_name() {
             self.expected("a name");
-            return Name { symbol: self.symbols.intern(""), token: self.index() };
+            return self.no_name();
         }
         Name { symbol: self.token.symbol(), token: self.advance() }
+    }
+
+    pub fn no_name(&self) -> Name {
+        Name { symbol: self.symbols.intern(""), token: self.index() }
     }
 
     /// A label that may also be spelled like a keyword.

@@ -200,7 +200,7 @@ pub struct Block {
 #[derive(Debug, PartialEq)]
 pub enum BlockMember {
     Variables(Variables),
-    /// A buffer inside a heap block, of `GL_EXT_structured_descriptor_heap`.
+    /// A buffer inside a heap block, of `GL_EXT_structured_descriptor_heap`. Its name may be empty.
     Block(Block),
 }
 
