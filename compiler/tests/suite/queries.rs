@@ -40,7 +40,7 @@ impl Tree {
 
     fn build(&mut self) -> Runs {
         let define = |name: &str, n: u32| Macro::Define { name: name.into(), value: n.to_string() };
-        let compile = |n| {
+        let compile = |n: u32| {
             let macros = vec![define("FOG", n % 2), define("LEVEL", n / 2)];
             let options = options(|o| o.preprocessor.macros = macros);
             self.project.compile("main.frag", &options).module.unwrap()
