@@ -48,3 +48,5 @@ mod unit;
 pub mod listing;
 
 pub mod session;
+
+pub use base::problem::did_you_mean;

@@ -47,20 +47,25 @@ impl Problem {
 
     /// Adds "did you mean" if one of `known` is close to `name`.
     pub fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let lower = name.to_lowercase();
-        let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
-        let closest = known
-            .into_iter()
-            .filter(|other| *other != name && other.len().abs_diff(name.len()) <= 3)
-            .map(|other| (distance(other), other))
-            .filter(|&(distance, _)| distance <= name.len() / 3)
-            .min();
-        self.with_help(closest.map(|(_, other)| format!("did you mean `{other}`?")))
+        self.with_help(did_you_mean(name, known))
     }
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+}
+
+/// Suggests the one of `known` that is closest to `name`, if any is close.
+pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let lower = name.to_lowercase();
+    let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
+    let closest = known
+        .into_iter()
+        .filter(|other| *other != name && other.len().abs_diff(name.len()) <= 3)
+        .map(|other| (distance(other), other))
+        .filter(|&(distance, _)| distance <= name.len() / 3)
+        .min();
+    closest.map(|(_, other)| format!("did you mean `{other}`?"))
 }
 
 /// Declares a stage's problems: a constructor for each row, named by its code.

@@ -26,10 +26,7 @@ pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Arc<[u32]> {
             program.routines(db).iter().map(|&routine| encode(db, routine)).collect();
         return writer::write(store, program.module(db), &functions, options);
     }
-    let (module, functions) = (
-        program.module(db).clone(),
-        program.routines(db).iter().map(|&r| Arc::new(lower(db, r).clone())).collect::<Vec<_>>(),
-    ); // PENDING
+    let (module, functions) = crate::optimise::optimise(db, program);
     let encoded: Vec<_> =
         functions.iter().map(|f| Encoded::new(store, f, options.keeps_local_names())).collect();
     writer::write(store, &module, &encoded.iter().collect::<Vec<_>>(), options)

@@ -5,7 +5,7 @@ use crate::db::Store;
 use crate::ir::{EntryPoint, Global, GlobalData, Module, Notes, Operand, SmallTypes};
 use crate::options::{CodeOptions, OptimizationLevel};
 use crate::spirv::grammar::capability_extension;
-use crate::spirv::{Capability, Need, Op, Opcode, StorageClass, string_words};
+use crate::spirv::{Capability, Need, Op, Opcode, StorageClass, string_pieces, string_words};
 use crate::types::Scalar;
 use rspirv::spirv::{AddressingModel, MAGIC_NUMBER, MemoryModel};
 use rustc_hash::FxHashMap;
@@ -64,6 +64,9 @@ pub fn write(
     };
     if options.optimization == OptimizationLevel::None {
         writer.id(store.globals.import("GLSL.std.450"));
+    }
+    for &global in &module.leading {
+        writer.id(global);
     }
     let (mut code, mut ids) = (Vec::with_capacity(code_len), Vec::new());
     for function in functions {
@@ -158,7 +161,14 @@ impl Writer<'_> {
         match data.op.known() {
             Op::Function => {}
             Op::ExtInstImport => instruction(&mut self.imports, data.op, words),
-            Op::String => instruction(&mut self.strings, data.op, words),
+            Op::String => {
+                let text = data.key.map_or("", |text| &self.store.types.symbols[text]);
+                instruction(
+                    &mut self.strings,
+                    data.op,
+                    words.into_iter().chain(string_words(text)),
+                );
+            }
             _ => instruction(&mut self.declarations, data.op, words),
         }
         id
@@ -231,7 +241,22 @@ impl Writer<'_> {
 
     fn source(&mut self, out: &mut Vec<u32>) {
         let words: Vec<_> = self.module.source.iter().map(|&operand| self.word(operand)).collect();
-        instruction(out, Op::Source, words);
+        if self.module.source_files.is_empty() {
+            instruction(out, Op::Source, words.iter().copied());
+        }
+        for &(name, text) in &self.module.source_files {
+            let file = self.id(self.store.globals.string(name));
+            for (index, piece) in string_pieces(&self.store.types.symbols[text]).enumerate() {
+                match index {
+                    0 => instruction(
+                        out,
+                        Op::Source,
+                        words.iter().copied().chain([file]).chain(string_words(piece)),
+                    ),
+                    _ => instruction(out, Op::SourceContinued, string_words(piece)),
+                }
+            }
+        }
         for extension in self.module.source_extensions.iter() {
             instruction(out, Op::SourceExtension, string_words(&extension.to_string()));
         }

@@ -148,7 +148,8 @@ impl Globals {
 
     /// An extended instruction set.
     pub fn import(&self, set: &str) -> Global {
-        self.text(Op::ExtInstImport, set)
+        let operands = string_words(set).map(Operand::Literal).collect();
+        self.intern(GlobalData { operands, ..GlobalData::new(Op::ExtInstImport, None, &[]) })
     }
 
     /// An instruction with no notes.
@@ -160,10 +161,9 @@ impl Globals {
         (notes != Notes::default()).then(|| self.notes.intern(notes))
     }
 
-    /// An `OpString` or `OpExtInstImport`.
-    pub fn text(&self, op: Op, text: &str) -> Global {
-        let operands = string_words(text).map(Operand::Literal).collect();
-        self.intern(GlobalData { operands, ..GlobalData::new(op, None, &[]) })
+    /// An `OpString`. Its key is its text, which may be a whole file.
+    pub fn string(&self, text: Symbol) -> Global {
+        self.intern(GlobalData { key: Some(text), ..GlobalData::new(Op::String, None, &[]) })
     }
 
     pub fn scalar_type(&self, scalar: Scalar) -> Global {

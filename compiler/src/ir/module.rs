@@ -16,6 +16,10 @@ pub struct Module {
     /// The operands of `OpSource`.
     pub source: Operands,
     pub source_extensions: Extensions,
+    /// The name and text of each file, for `OpSource`.
+    pub source_files: Vec<(Symbol, Symbol)>,
+    /// Globals that must stand first, in this order.
+    pub leading: Vec<Global>,
     /// Every global variable, in its final form.
     pub variables: Vec<Global>,
     /// The earlier form of a variable or its type that some function names, and the final one.
@@ -34,6 +38,8 @@ impl Module {
             needs: Vec::new(),
             source: Operands::new(),
             source_extensions: Extensions::default(),
+            source_files: Vec::new(),
+            leading: Vec::new(),
             variables: Vec::new(),
             replacements: Vec::new(),
             references: Vec::new(),

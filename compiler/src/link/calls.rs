@@ -1,12 +1,14 @@
 //! Matches calls to bodies, and finds what the entry point reaches.
 
+use super::debug::Layout;
 use super::{Item, Report, problems};
 use crate::base::{Id, Symbol};
 use crate::db::Store;
+use crate::lower::debug::Placement;
 use crate::lower::{Formats, Prologue, Routine, Settings, passed_formats};
 use crate::options::InterfaceOptions;
 use crate::source::Db;
-use crate::tree::{ExprKind, Signature};
+use crate::tree::{ExprKind, Signature, Variable};
 use crate::types::Type;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -31,7 +33,7 @@ enum Visit {
 }
 
 /// Whether the item gives globals their initial values.
-pub(super) fn initializes(item: &Item) -> bool {
+fn initializes(item: &Item) -> bool {
     item.typed.function.is_none() && !item.typed.body.statements.is_empty()
 }
 
@@ -147,8 +149,8 @@ impl<'a, 'db> CallGraph<'a, 'db> {
         self.visits[item] == Visit::Reached
     }
 
-    pub fn entry(&self) -> Option<Id<Signature>> {
-        Some(self.items[self.entry?].typed.function.as_ref()?.signature)
+    pub fn entry(&self) -> Option<&'a Item<'db>> {
+        Some(&self.items[self.entry?])
     }
 
     fn takes_images(&self, id: Id<Signature>) -> bool {
@@ -195,11 +197,27 @@ impl<'a, 'db> CallGraph<'a, 'db> {
         &self,
         db: &'db dyn Db,
         settings: Settings,
-        prologue: Prologue<'db>,
+        hosted: Vec<Id<Variable>>,
+        layout: Option<&Layout>,
     ) -> Vec<Routine<'db>> {
-        let mut prologue = Some(Box::new(prologue));
+        let initializers = || self.items.iter().filter(|item| initializes(item));
+        let mut prologue = Some(Box::new(Prologue {
+            initializers: initializers().map(|item| item.definition).collect(),
+            hosted,
+        }));
         let routine = |(index, formats): (usize, Formats)| {
             let prologue = prologue.take_if(|_| Some(index) == self.entry);
+            let placement = layout.map(|layout| {
+                let initializers = initializers()
+                    .filter(|_| prologue.is_some())
+                    .map(|item| layout.tokens(item))
+                    .collect();
+                Box::new(Placement {
+                    sources: layout.sources.clone(),
+                    tokens: layout.tokens(&self.items[index]),
+                    initializers,
+                })
+            });
             Routine::new(
                 db,
                 self.items[index].definition,
@@ -207,6 +225,7 @@ impl<'a, 'db> CallGraph<'a, 'db> {
                 formats,
                 prologue,
                 self.is_library,
+                placement,
             )
         };
         self.instances().into_iter().map(routine).collect()

@@ -4,6 +4,7 @@
 mod arrays;
 mod bindings;
 mod calls;
+mod debug;
 mod locations;
 mod problems;
 mod variables;
@@ -11,7 +12,7 @@ mod variables;
 use crate::base::{Id, Place, Problem};
 use crate::glsl::Extensions;
 use crate::ir::{EntryPoint, Module, Operand};
-use crate::lower::{GlobalLowerer, Prologue, Routine, Settings};
+use crate::lower::{GlobalLowerer, Routine, Settings};
 use crate::options::{CodeOptions, InterfaceOptions, Stage};
 use crate::preprocess::{Input, Pragmas, preprocess};
 use crate::resolve::{Definition, Language, resolve, typed};
@@ -118,8 +119,11 @@ struct Shader<'db> {
 
 fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<Shader<'db>> {
     let (inputs, language) = (unit.inputs(db), unit.language(db));
-    let first = resolve(db, *inputs.first()?, language);
-    let stage = preprocess(db, inputs[0]).stage?;
+    let Some(stage) = preprocess(db, *inputs.first()?).stage else {
+        report.whole(problems::no_stage());
+        return None;
+    };
+    let first = resolve(db, inputs[0], language);
     let (mut items, mut pragmas, mut requested) =
         (Vec::new(), Pragmas::default(), Extensions::default());
     let (mut modes, mut enabled, mut preprocessor_failed) =
@@ -179,7 +183,9 @@ fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<
 #[salsa::tracked]
 pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     let mut report = Report::default();
-    let Some(mut shader) = gather(db, unit, &mut report) else { return Linked::default() };
+    let Some(shader) = gather(db, unit, &mut report) else {
+        return Linked { problems: report.0, ..Linked::default() };
+    };
     let (store, interface, target) =
         (db.store(), unit.linking(db).interface(db), unit.language(db).target(db));
     let is_complete = !report.has_errors() && !shader.preprocessor_failed;
@@ -192,7 +198,7 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     }
 
     let code = unit.linking(db).code(db);
-    let settings = settings(db, unit, &shader);
+    let settings = settings(db, unit, &shader, &variables);
     let mut lowerer = GlobalLowerer::new(store, settings);
     let hosted = if interface.no_link { Vec::new() } else { variables.take_hosted() };
     let mut module = variables.module(&mut lowerer);
@@ -207,7 +213,7 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     let referents = shader.items.iter().flat_map(|item| &item.typed.summary.referents);
     module.references =
         referents.filter_map(|&id| lowerer.referent(&store.declarations.referents[id])).collect();
-    module.needs = std::mem::take(&mut shader.pipeline.needs);
+    module.needs = shader.pipeline.needs.clone();
     module
         .needs
         .extend(settings.vulkan_memory_model.then_some(Need::from(Capability::VulkanMemoryModel)));
@@ -215,8 +221,8 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
         shader.pragmas.use_variable_pointers.then_some(Need::from(Capability::VariablePointers)),
     );
     module.needs.extend(interface.no_link.then_some(Need::from(Capability::Linkage)));
-    module.entry = graph.entry().map(|signature| {
-        let signature = &store.declarations.signatures[signature];
+    module.entry = graph.entry().and_then(|item| item.typed.function.as_ref()).map(|function| {
+        let signature = &store.declarations.signatures[function.signature];
         let name = interface
             .entry_point
             .as_ref()
@@ -233,13 +239,11 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
                 .collect(),
         }
     });
-    let initializers = shader
-        .items
-        .iter()
-        .filter(|item| calls::initializes(item))
-        .map(|item| item.definition)
-        .collect();
-    let routines = graph.routines(db, settings, Prologue { initializers, hosted });
+    let layout = debug::Layout::new(db, unit.inputs(db), &shader, code.debug);
+    layout.iter().for_each(|layout| {
+        layout.describe(&mut lowerer, &shader, &variables, graph.entry(), &mut module)
+    });
+    let routines = graph.routines(db, settings, hosted, layout.as_ref());
     Linked {
         program: Some(Program::new(db, module, routines, code)),
         variables: variables.ids().collect(),
@@ -249,7 +253,7 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     }
 }
 
-fn settings(db: &dyn Db, unit: Unit<'_>, shader: &Shader) -> Settings {
+fn settings(db: &dyn Db, unit: Unit<'_>, shader: &Shader, variables: &Variables) -> Settings {
     let (code, target) = (unit.linking(db).code(db), unit.language(db).target(db));
     let summaries = || shader.items.iter().map(|item| &item.typed.summary);
     let is_cooperative = summaries().any(|summary| summary.is_cooperative);
@@ -265,7 +269,7 @@ fn settings(db: &dyn Db, unit: Unit<'_>, shader: &Shader) -> Settings {
         replicated_composites: shader.pragmas.use_replicated_composites,
         invariant_outputs: shader.pragmas.invariant_all,
         nan_clamp: code.nan_clamp,
-        invert_y: code.invert_y,
+        inverted_position: code.invert_y.then(|| variables.position()).flatten(),
         discard_is_terminate: code.discard_is_terminate,
         debug: code.debug,
     }

@@ -119,7 +119,7 @@ impl<'a> Variables<'a> {
         self.assign_bindings(shader.stage, options, target, report);
         self.assign_locations(shader.stage, options, target, report);
         self.check_single_blocks(report);
-        self.add_decorations(shader, target);
+        self.add_decorations(shader);
         for entry in self.entries.values_mut() {
             if let Cow::Owned(variable) = &entry.variable {
                 entry.id = self.store.declarations.variables.intern(variable.clone());
@@ -145,7 +145,7 @@ impl<'a> Variables<'a> {
     }
 
     /// The decorations that depend on the rest of the program.
-    fn add_decorations(&mut self, shader: &Shader, _target: Target) {
+    fn add_decorations(&mut self, shader: &Shader) {
         let (types, pipeline) = (&self.store.types, &shader.pipeline);
         for &(key, kind) in shader.items.iter().flat_map(|item| &item.typed.summary.decorations) {
             self.entries.get_mut(&key).into_iter().for_each(|entry| entry.decorate(kind, &[]));
@@ -204,6 +204,14 @@ impl<'a> Variables<'a> {
             .extract_if(.., |_, entry| is_hosted(entry))
             .map(|(_, entry)| entry.id)
             .collect()
+    }
+
+    /// The output that is, or has, the position.
+    pub fn position(&self) -> Option<Id<Variable>> {
+        let holds_position = |entry: &&Entry| {
+            entry.is_live() && entry.variable.position_member(&self.store.types).is_some()
+        };
+        self.entries.values().find(holds_position).map(|entry| entry.id)
     }
 
     pub fn ids(&self) -> impl Iterator<Item = Id<Variable>> {

@@ -1,12 +1,14 @@
 //! The state of lowering one function, and the adding of instructions and blocks to it.
 
+use super::debug::Tracker;
 use super::globals::Passing;
 use super::operator::Emit;
 use super::{Formats, GlobalLowerer, Settings};
-use crate::base::{Id, Symbol};
+use crate::base::{Id, Symbol, TokenIndex};
 use crate::ir::{
     self, Block, BlockData, Decoration, Global, Marks, Notes, Operand, Operands, Value,
 };
+use crate::preprocess::TokenPosition;
 use crate::spirv::{Capability, DecorationKind, Need, Op, Opcode, StorageClass, string_words};
 use crate::tree::{self, Body, Expr, LocalId, Signature, Variable};
 use crate::types::{Constant, Flags, Precision, Qualifiers, Scalar, Type, Types};
@@ -39,6 +41,9 @@ pub(super) struct Lowerer<'a> {
     pub exits: Exits,
     /// What the instructions of the current operation are marked with.
     pub marks: Marks,
+    /// The token that instructions come from, and the debug information that says so.
+    pub token: TokenIndex,
+    pub debug: Option<Box<Tracker<'a>>>,
     /// A local gets its variable when it is first named.
     homes: Vec<Option<Home>>,
     /// What the function needs as a whole.
@@ -73,6 +78,8 @@ impl<'a> Lowerer<'a> {
             block,
             exits: Exits::default(),
             marks: Marks::empty(),
+            token: head.token,
+            debug: None,
             homes: vec![None; body.locals.len()],
             needs: head.needs.clone(),
         };
@@ -213,10 +220,18 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Lowers another item's statements here.
-    pub fn run_initializers(&mut self, body: &'a Body) {
+    pub fn run_initializers(&mut self, body: &'a Body, mut tokens: &'a [TokenPosition]) {
+        let mut swap_tokens = |lowerer: &mut Self| {
+            lowerer
+                .debug
+                .iter_mut()
+                .for_each(|debug| std::mem::swap(&mut debug.tokens, &mut tokens))
+        };
+        swap_tokens(self);
         let own = (std::mem::replace(&mut self.body, body), std::mem::take(&mut self.homes));
         self.statements(&body.statements);
         (self.body, self.homes) = own;
+        swap_tokens(self);
     }
 
     pub fn finish(mut self, exported: bool) -> ir::Function {
@@ -271,6 +286,10 @@ impl<'a> Lowerer<'a> {
         ty: Option<Global>,
         operands: &[Operand],
     ) -> Value {
+        let op = op.into();
+        if self.debug.is_some() {
+            self.locate(op);
+        }
         let value = self.function.create(op, ty, operands);
         self.function.blocks[self.block].insts.push(value);
         value

@@ -142,7 +142,7 @@ impl Lowerer<'_> {
                         })
                 }
                 ExprKind::Intrinsic(intrinsic, arguments) => {
-                    false /* PENDING */ && body.lists[arguments].iter().any(|&a| writes(a))
+                    intrinsic.writes_arguments() && body.lists[arguments].iter().any(|&a| writes(a))
                 }
                 _ => false,
             };

@@ -41,7 +41,7 @@ impl GlobalLowerer<'_> {
         match value {
             Value::Known(components) => self.known(ty, components),
             Value::Null => self.globals.plain(Op::ConstantNull, Some(self.ty(ty)), &[]),
-            Value::String(text) => self.globals.text(Op::String, &self.types.symbols[*text]),
+            Value::String(text) => self.globals.string(*text),
             Value::Specializable(default) => {
                 let mut data = self.globals[self.known(ty, &[*default])].clone();
                 data.op = Opcode::of(match data.op.known() {

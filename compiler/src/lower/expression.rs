@@ -48,7 +48,15 @@ impl Lowerer<'_> {
             )
     }
 
+    #[inline]
     fn evaluate(&mut self, id: ExprId) -> Option<Stored> {
+        let outer = std::mem::replace(&mut self.token, self.body.exprs[id].token);
+        let result = self.compute(id);
+        self.token = outer;
+        result
+    }
+
+    fn compute(&mut self, id: ExprId) -> Option<Stored> {
         let body = self.body;
         let expr = &body.exprs[id];
         let value = match expr.kind {

@@ -7,10 +7,12 @@ mod builder;
 mod call;
 mod constant;
 mod construct;
+pub mod debug;
 mod expression;
 mod globals;
 mod heap;
 mod intrinsic;
+mod invert;
 mod mangle;
 mod memory;
 mod operator;
@@ -42,7 +44,8 @@ pub struct Settings {
     pub replicated_composites: bool,
     pub invariant_outputs: bool,
     pub nan_clamp: bool,
-    pub invert_y: bool,
+    /// The variable that holds the position, if its y is to be negated.
+    pub inverted_position: Option<Id<Variable>>,
     pub discard_is_terminate: bool,
     pub debug: DebugInfo,
 }
@@ -70,6 +73,8 @@ pub struct Routine<'db> {
     /// Whether a library exports it.
     #[returns(copy)]
     pub exported: bool,
+    /// Only for debug information.
+    pub placement: Option<Box<debug::Placement>>,
 }
 
 #[salsa::tracked(no_eq)]
@@ -85,12 +90,19 @@ pub fn lower<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Function {
         routine.formats(db),
         prologue.is_some(),
     );
-    if let Some(prologue) = prologue {
-        for &initializer in &prologue.initializers {
-            lowerer.run_initializers(&typed(db, initializer).body);
-        }
+    let placement = routine.placement(db).as_deref();
+    placement.inspect(|placement| lowerer.start_debug(placement));
+    for (index, &initializer) in
+        prologue.iter().flat_map(|prologue| &prologue.initializers).enumerate()
+    {
+        let tokens = placement.map_or(&[][..], |placement| &placement.initializers[index]);
+        lowerer.run_initializers(&typed(db, initializer).body, tokens);
     }
-    lowerer.function_body();
+    lowerer.function_body(function.end);
+    routine
+        .settings(db)
+        .inverted_position
+        .inspect(|&position| lowerer.invert_position(position, prologue.is_some()));
     prologue
         .iter()
         .flat_map(|prologue| &prologue.hosted)

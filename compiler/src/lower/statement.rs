@@ -3,14 +3,16 @@
 use super::builder::{Exits, Lowerer};
 use super::operator::Parts;
 use super::place::Place;
+use crate::base::TokenIndex;
 use crate::ir::{Block, Operand};
 use crate::spirv::{Capability, Need, Op};
 use crate::tree::{Case, ExprId, LocalId, LoopControl, Stmt, StmtKind};
 use crate::types::Type;
 
 impl Lowerer<'_> {
-    pub fn function_body(&mut self) {
+    pub fn function_body(&mut self, end: TokenIndex) {
         self.statements(&self.body.statements);
+        self.token = end;
         match self.signature.result {
             Type::Void => self.effect(Op::Return, &[]),
             result => {
@@ -25,15 +27,18 @@ impl Lowerer<'_> {
     }
 
     fn statement(&mut self, statement: &Stmt) {
+        self.token = statement.token;
         match statement.kind {
             StmtKind::Expr(expr) => self.discard(expr),
-            StmtKind::Declare(local, Some(value)) => self.initialize(local, value),
-            StmtKind::Declare(_, None) => {}
-            StmtKind::Block(ref statements) => self.statements(statements),
+            StmtKind::Declare(local, value) => {
+                self.describe_local(local);
+                value.inspect(|&value| self.initialize(local, value));
+            }
+            StmtKind::Block(ref statements) => self.block(statements),
             StmtKind::If { condition, ref then, ref otherwise, control } => {
                 let condition = self.value(condition);
                 self.selection(condition, control, otherwise.is_some(), |lowerer, is_then| {
-                    lowerer.statements(if is_then {
+                    lowerer.block(if is_then {
                         then
                     } else {
                         otherwise.as_deref().unwrap_or_default()
@@ -112,7 +117,7 @@ impl Lowerer<'_> {
 
     fn with_exits(&mut self, exits: Exits, statements: &[Stmt]) {
         let outer = std::mem::replace(&mut self.exits, exits);
-        self.statements(statements);
+        self.block(statements);
         self.exits = outer;
     }
 
@@ -154,6 +159,7 @@ impl Lowerer<'_> {
         after: Option<ExprId>,
         control: &LoopControl,
     ) {
+        let token = self.token;
         let [header, first, next, merge] = std::array::from_fn(|_| self.new_block());
         self.end_block(Op::Branch, &[header.into()], header);
         let mask = control.iter().fold(0, |mask, (bit, _)| mask | bit);
@@ -170,6 +176,7 @@ impl Lowerer<'_> {
         }
         self.with_exits(Exits { on_break: Some(merge), on_continue: Some(next) }, body);
         self.end_block(Op::Branch, &[next.into()], next);
+        self.token = token;
         step.inspect(|&step| self.discard(step));
         match after.map(|condition| self.value(condition)) {
             Some(condition) => self.end_block(

@@ -3,7 +3,7 @@
 use super::requirements::unavailable;
 use crate::base::{Problem, Symbol, TokenIndex};
 use crate::db::Store;
-use crate::glsl::variables;
+use crate::glsl::{functions, keywords, variables};
 use crate::options::Version;
 use crate::parse::glsl::syntax::{Declaration, Syntax};
 use crate::tree::Binding;
@@ -45,7 +45,10 @@ impl<'a> GlobalScope<'a> {
             }
             match binding {
                 Binding::Reference(_) => self.has_references = true,
-                Binding::Variable(_) if typed.declared.len() > 1 && &self.store.types.symbols[name] == "#payloads" /* PENDING */ => {
+                Binding::Variable(_)
+                    if typed.declared.len() > 1
+                        && &self.store.types.symbols[name] == functions::PAYLOADS =>
+                {
                     self.payloads = Some(name);
                 }
                 _ => {}
@@ -122,12 +125,14 @@ impl<'a> GlobalScope<'a> {
         let is_first = self.reported.insert(name);
         let symbols = &self.store.types.symbols;
         let name = &symbols[name];
-        // PENDING keywords
+        if let Some(keyword) = keywords::find(name) {
+            return Some(unavailable(&format!("`{name}`"), &keyword.gate, version));
+        }
         if problem.help.is_some() || !is_first {
             return Some(problem.clone());
         }
         let declared = self.bindings.keys().map(|&known| &symbols[known]);
-        let built_in = variables::names();
+        let built_in = keywords::names().chain(functions::names()).chain(variables::names());
         Some(problem.clone().suggesting(name, declared.chain(built_in.map(|name| name as &str))))
     }
 }

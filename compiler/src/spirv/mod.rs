@@ -61,6 +61,19 @@ impl From<Capability> for Need {
     }
 }
 
+/// The longest string that is put in one instruction, which has at most 65,535 words.
+pub const MAX_STRING_BYTES: usize = 4 * 65_000;
+
+/// A text in pieces that each fit in an instruction; at least one.
+pub fn string_pieces(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let (piece, later) = rest?.split_at(rest?.floor_char_boundary(MAX_STRING_BYTES));
+        rest = Some(later).filter(|later| !later.is_empty());
+        Some(piece)
+    })
+}
+
 /// A literal string as instruction words: UTF-8, with a terminator, padded with zeros.
 pub fn string_words(text: &str) -> impl Iterator<Item = u32> {
     let (whole, rest) = text.as_bytes().as_chunks::<4>();

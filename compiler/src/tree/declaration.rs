@@ -3,7 +3,7 @@
 
 use super::LocalId;
 use crate::base::{Id, Symbol, Table, TokenIndex};
-use crate::spirv::{DecorationKind, Need, Opcode, StorageClass};
+use crate::spirv::{BuiltIn, DecorationKind, Need, Opcode, StorageClass};
 use crate::types::{Argument, Constant, Flags, Precision, Qualifiers, Struct, Type, Types};
 
 #[derive(Default)]
@@ -72,6 +72,19 @@ impl Variable {
                 StorageClass::UniformConstant => types.is_opaque(types.innermost(self.ty)),
                 _ => false,
             }
+    }
+
+    /// Some if it is the position that the stage writes, or the block that has it as this member.
+    pub fn position_member(&self, types: &Types) -> Option<Option<usize>> {
+        let is_position = |qualifiers: &Qualifiers| {
+            self.storage == StorageClass::Output && qualifiers.builtin() == Some(BuiltIn::Position)
+        };
+        match types.as_struct(self.ty) {
+            Some(block) => {
+                block.members.iter().position(|member| is_position(&member.qualifiers)).map(Some)
+            }
+            None => is_position(&self.qualifiers).then_some(None),
+        }
     }
 
     pub fn is_writable(&self) -> bool {

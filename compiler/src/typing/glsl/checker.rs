@@ -67,6 +67,9 @@ pub fn check(
     for &(name, binding) in visible {
         checker.scopes.add(name, binding);
     }
+    for feature in &syntax.features {
+        checker.require(*feature.gate, Subject::Phrase(feature.phrase), feature.token);
+    }
     for declaration in &syntax.declarations {
         checker.declaration(declaration);
     }

@@ -13,26 +13,6 @@ use smallvec::SmallVec;
 
 pub(super) type Operands = SmallVec<[ExprId; 8]>;
 
-/// Where a literal with the suffix of this type may be written.
-fn literal_gate(scalar: Scalar) -> Option<Gate> {
-    match scalar {
-        Scalar::F64 => Some(Gate::desktop(400).or(&[
-            ARB_gpu_shader_fp64,
-            ARB_vertex_attrib_64bit,
-            EXT_shader_explicit_arithmetic_types_float64,
-            EXT_shader_explicit_arithmetic_types,
-            NV_gpu_shader5,
-        ])),
-        Scalar::I64 | Scalar::U64 => Some(Gate::extension(&[
-            EXT_shader_explicit_arithmetic_types_int64,
-            EXT_shader_explicit_arithmetic_types,
-            ARB_gpu_shader_int64,
-            NV_gpu_shader5,
-        ])),
-        _ => super::conversion::arithmetic_gate(scalar),
-    }
-}
-
 impl Checker<'_> {
     /// Any expression. Whether it may be read is not checked.
     pub(super) fn expr(&mut self, id: s::ExprId) -> ExprId {
@@ -73,11 +53,6 @@ impl Checker<'_> {
                 self.constructor(ty, arguments, token)
             }
             s::ExprKind::Cast(ty, operand) => {
-                self.require(
-                    Gate::extension(&[NV_explicit_typecast]),
-                    Subject::Phrase("a cast"),
-                    token,
-                );
                 let (ty, operand) = (self.specified_type(ty), self.value(operand));
                 self.construct(ty, &[operand], token)
             }
@@ -102,9 +77,6 @@ impl Checker<'_> {
     }
 
     fn literal(&mut self, scalar: Scalar, bits: u64, token: TokenIndex) -> ExprId {
-        if let Some(gate) = literal_gate(scalar) {
-            self.require(gate, Subject::Type(Type::Scalar(scalar)), token);
-        }
         self.add(
             ExprKind::Constant(self.types.scalar_constant(scalar, bits)),
             Type::Scalar(scalar),
