@@ -401,9 +401,10 @@ static void save(void) {
     }
     const char* path = word();
     FILE* file = fopen(path, "wb");
-    require(file && fwrite(resource->mapped, resource->initial.size, 1, file) == 1 &&
-                fclose(file) == 0,
-            path);
+    require(file, path);
+    size_t written = fwrite(resource->mapped, resource->initial.size, 1, file);
+    int closed = fclose(file);
+    require(written == 1 && closed == 0, path);
     puts("saved");
 }
 
