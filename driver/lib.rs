@@ -4,14 +4,32 @@
 
 pub use shaderc_watch_compiler as compiler;
 
+// Plumbing.
 mod console;
 
 mod disk;
 
+mod problem;
+
 mod spelling;
 
+// What is written.
 mod output;
 
+pub mod pack;
+
+// What is to be built.
 mod tools;
+
+mod plan;
+
+mod project;
+
+// Building it.
+mod build;
+
+mod report;
+
+mod watch;
 
 pub mod cli;

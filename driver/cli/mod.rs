@@ -1,13 +1,96 @@
 //! The command line.
 
+mod args;
+mod inspect;
+mod merge;
+mod once;
+
+use crate::build::{Builder, Trace};
+use crate::problem::{Problem, Result};
+use crate::report::Reporter;
 use crate::tools::{self, Tool};
+use crate::{disk, project, watch};
+use args::{Cli, Command, RunArgs, WatchArgs};
+use clap::Parser;
+use once::Goal;
+use std::ffi::OsString;
 use std::process::ExitCode;
+use std::time::Duration;
+
+/// The compiler recurses as deep as its nesting limits allow.
+const WORKER_STACK: usize = 16 << 20;
+
+/// In MiB. Watching keeps work for the next edit; a single build needs only what units share.
+const WATCH_MEMORY: usize = 1024;
+const BUILD_MEMORY: usize = 160;
 
 /// Runs the program on the arguments of this process.
 pub fn main() -> ExitCode {
-    let args: Vec<_> = std::env::args_os().collect();
-    match args.get(1).and_then(|word| Tool::named(word.to_str()?)) {
-        Some(tool) => tools::run(tool, &args[2..]),
-        None => ExitCode::FAILURE,
+    let args: Vec<OsString> = std::env::args_os().collect();
+    // Under a tool's name, or with it as the command, not even the parser of our own is built.
+    for (index, word) in args.iter().enumerate().take(2) {
+        let is_name = |word: &&str| index == 0 || !word.contains(['/', '\\']);
+        if let Some(tool) = word.to_str().filter(is_name).and_then(Tool::named) {
+            return tools::run(tool, &args[index + 1..]);
+        }
     }
+    let cli = Cli::parse_from(args);
+    let plain = Reporter::default();
+    match cli.command.unwrap_or(Command::Watch(cli.watch)) {
+        Command::Watch(args) => {
+            let reporter = args.run.reporter(&args.project);
+            finish(&reporter, in_pool(&args.run, || start_watch(&args, &reporter)))
+        }
+        Command::Build { project, run, once } => {
+            let reporter = run.reporter(&project);
+            finish(
+                &reporter,
+                in_pool(&run, || once::run(Goal::Build, &project, &run, &once, &reporter)),
+            )
+        }
+        Command::Check { project, run, once, only } => {
+            let (reporter, goal) = (run.reporter(&project), Goal::Check { only: only.as_deref() });
+            finish(&reporter, in_pool(&run, || once::run(goal, &project, &run, &once, &reporter)))
+        }
+        Command::List { project, json } => finish(&plain, inspect::list(&project, json, &plain)),
+        Command::Explain { mut project, subject } => {
+            let subject = subject.or_else(|| project.take_spare_word());
+            finish(&plain, inspect::explain(&project, subject.as_deref()))
+        }
+        Command::Init { dir } => {
+            let written = project::write_starter(&dir);
+            finish(
+                &plain,
+                written
+                    .map(|path| plain.remark(&format!("Wrote {}", disk::shown(&path))))
+                    .map(|()| true),
+            )
+        }
+        Command::Merge { packs, out } => finish(&plain, merge::merge(&packs, &out).map(|()| true)),
+        Command::Glslc(call) => tools::run(Tool::Glslc, &call.args),
+        Command::Glslang(call) => tools::run(Tool::Glslang, &call.args),
+    }
+}
+
+/// `outcome` says whether all went well, unless a problem stopped the command.
+fn finish(reporter: &Reporter, outcome: Result<bool>) -> ExitCode {
+    match outcome.inspect_err(|problem| reporter.problem(problem)) {
+        Ok(true) => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
+}
+
+/// Runs `command` on one of the workers, so that a lone unit is compiled with no hand-over.
+fn in_pool(run: &RunArgs, command: impl FnOnce() -> Result<bool> + Send) -> Result<bool> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(run.jobs.map_or(0, usize::from))
+        .stack_size(WORKER_STACK);
+    pool.build()
+        .map_err(|error| Problem::new("no_threads", format!("cannot start threads: {error}")))?
+        .install(command)
+}
+
+fn start_watch(args: &WatchArgs, reporter: &Reporter) -> Result<bool> {
+    let builder = Builder::new(args.run.config(true, WATCH_MEMORY), Trace::new(false).into());
+    watch::watch(&args.project.project()?, builder, reporter, args.poll.map(Duration::from_millis))
 }

@@ -21,11 +21,19 @@ pub struct Depfile {
 }
 
 impl Rule {
+    /// A rule for `target` that names files by their full paths.
+    pub fn absolute(target: &Path) -> Rule {
+        Rule { target: escape(target), phony: false, absolute: true }
+    }
+
+    /// The rule for the files that a compile read.
     pub fn text(&self, dependencies: &[Dependency]) -> String {
         let read = dependencies.iter().filter(|file| file.fingerprint.is_some());
-        let files: Vec<_> = read
-            .map(|file| escape(if self.absolute { &file.resolved } else { &file.typed }))
-            .collect();
+        self.text_for(read.map(|file| if self.absolute { &*file.resolved } else { &file.typed }))
+    }
+
+    pub fn text_for<'a>(&self, files: impl Iterator<Item = &'a Path>) -> String {
+        let files: Vec<_> = files.map(escape).collect();
         let mut text = format!("{}: {}\n", self.target, files.join(" "));
         for header in files.iter().skip(1).filter(|_| self.phony) {
             let _ = writeln!(text, "{header}:");

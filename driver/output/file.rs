@@ -17,17 +17,17 @@ pub fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// A file beside `path`, to be renamed to it or else removed.
-fn draft(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+pub fn draft(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let open = |draft: &Path| File::options().read(true).write(true).create_new(true).open(draft);
     tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder_of(path), open)
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
     let mut draft = draft(path)?;
     draft.as_file_mut().write_all(bytes)?;
     Ok(draft.persist(path)?)
@@ -36,7 +36,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
 /// Writes a file that is not expected to exist. Naming a nameless file takes a quarter less time
 /// than renaming a draft, and leaves nothing behind if the process is killed.
 #[cfg(target_os = "linux")]
-fn create(path: &Path, bytes: &[u8]) -> io::Result<File> {
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<File> {
     use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
     use std::os::fd::AsRawFd;
 
@@ -53,4 +53,4 @@ fn create(path: &Path, bytes: &[u8]) -> io::Result<File> {
 }
 
 #[cfg(not(target_os = "linux"))]
-use replace as create;
+pub use replace as create;

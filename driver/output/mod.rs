@@ -3,5 +3,7 @@
 pub mod depfile;
 pub mod file;
 mod format;
+mod written;
 
-pub use format::Format;
+pub use format::{Format, numbers};
+pub use written::{Stamp, Written};

@@ -253,7 +253,8 @@ impl Settings {
     }
 
     fn job(&self, directory: &Path, input: &Input, mut options: Options) -> Job {
-        options.stage = input.stage.or(spelling::stage_of(Path::new(&input.name)));
+        options.stage = input.stage;
+        options.default_stage = spelling::stage_of(Path::new(&input.name));
         let source = match input.name.as_str() {
             "-" => Source::Text { name: "<stdin>".into(), bytes: [].into() },
             name => Source::File(name.into()),

@@ -1,0 +1,139 @@
+//! Tells people and tools what a build found and did.
+
+mod excerpt;
+mod explain;
+mod message;
+mod reach;
+mod stats;
+
+pub use explain::explain;
+
+use crate::build::{Builder, Finding, Pass};
+use crate::console::{self, counted, printable};
+use crate::plan::Plan;
+use crate::problem::Problem;
+use indicatif::HumanCount;
+use message::Message;
+use serde_json::json;
+use stats::Stats;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum MessageFormat {
+    /// With excerpts of the source
+    #[default]
+    Human,
+    /// One `file:line:column: error: message` line each
+    Short,
+    /// One JSON object to a line, on standard output
+    Json,
+}
+
+#[derive(Default)]
+pub struct Reporter {
+    pub format: MessageFormat,
+    /// Leaves out the summary line.
+    pub is_quiet: bool,
+    pub has_stats: bool,
+    /// The words of a command that checks this project.
+    pub check_command: Vec<String>,
+}
+
+/// What led to a pass, for its summary.
+pub enum Occasion<'a> {
+    Build,
+    Check,
+    /// These files changed.
+    Change(&'a [String]),
+}
+
+impl Reporter {
+    pub fn problem(&self, problem: &Problem) {
+        self.findings(&Plan::default(), &[problem.clone().into()]);
+    }
+
+    pub fn findings(&self, plan: &Plan, findings: &[Finding]) {
+        if findings.is_empty() {
+            return;
+        }
+        let families = plan.families();
+        let messages = findings
+            .iter()
+            .map(|finding| Message::new(finding, plan, &families, &self.check_command));
+        match self.format {
+            MessageFormat::Human => {
+                console::err(&messages.map(|message| excerpt::render(&message)).collect::<String>())
+            }
+            MessageFormat::Short => {
+                console::err(&messages.map(|message| message.short()).collect::<String>())
+            }
+            MessageFormat::Json => console::out(
+                &messages.map(|message| format!("{}\n", message.json())).collect::<String>(),
+            ),
+        }
+    }
+
+    /// The one line that ends a pass, after the statistics if they are asked for.
+    pub fn summary(&self, builder: &Builder, pass: &Pass, occasion: Occasion, time: Duration) {
+        if self.has_stats {
+            let stats = Stats::new(builder, pass);
+            console::out(&if self.format == MessageFormat::Json {
+                format!("{}\n", json!(stats))
+            } else {
+                stats.to_string()
+            });
+        }
+        if self.is_quiet {
+            return;
+        }
+        let (units, failed) = (builder.plan.selected().count(), builder.failures());
+        if self.format == MessageFormat::Json {
+            let changed = if let Occasion::Change(files) = occasion { files } else { &[] };
+            let summary = json!({
+                "type": "summary", "changed": changed, "units": units, "compiled": pass.compiled,
+                "rebuilt": pass.rebuilt, "removed": pass.removed, "failed": failed,
+                "milliseconds": time.as_micros() as f64 / 1e3,
+            });
+            return console::out(&format!("{summary}\n"));
+        }
+        let rebuilt = counted(pass.rebuilt, "module");
+        let mut line = match occasion {
+            Occasion::Check => format!("{} checked", counted(units, "module")),
+            Occasion::Build | Occasion::Change([]) => format!("{rebuilt} built"),
+            Occasion::Change(files) => {
+                format!("{} changed: {rebuilt} rebuilt", printable(&some_of(files, files.len())))
+            }
+        };
+        let unchanged = if let Occasion::Check = occasion {
+            0
+        } else {
+            units.saturating_sub(pass.rebuilt + failed)
+        };
+        for (count, what) in
+            [(unchanged, "unchanged"), (pass.removed, "removed"), (failed, "failed")]
+        {
+            if count > 0 {
+                line += &format!(", {} {what}", HumanCount(count as u64));
+            }
+        }
+        console::out(&format!("{line} in {time:.1?}\n"));
+    }
+
+    /// A line for people alone.
+    pub fn remark(&self, text: &str) {
+        if !self.is_quiet && self.format != MessageFormat::Json {
+            console::out(&format!("{}\n", printable(text)));
+        }
+    }
+}
+
+/// "a, b, c and 9 more", of `count` names.
+fn some_of(names: &[String], count: usize) -> String {
+    match names {
+        [first @ .., last] if count <= 3 && !first.is_empty() => {
+            format!("{} and {last}", first.join(", "))
+        }
+        _ if count <= 3 => names.concat(),
+        _ => format!("{} and {} more", names[..3].join(", "), HumanCount(count as u64 - 3)),
+    }
+}

@@ -1,0 +1,12 @@
+//! End-to-end tests, through the program.
+
+mod build;
+mod commands;
+mod diagnostics;
+mod manifest;
+mod packs;
+mod random_edits;
+mod state;
+mod support;
+mod tools;
+mod watch;
