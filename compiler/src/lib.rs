@@ -35,6 +35,8 @@ mod typing;
 
 mod resolve;
 
+mod lint;
+
 mod lower;
 
 mod link;

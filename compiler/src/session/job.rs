@@ -4,8 +4,10 @@ use super::{Compiled, PreprocessedText, Request, Source};
 use crate::base::{Problem, Severity};
 use crate::diagnostic::Diagnostic;
 use crate::link::UnitProblem;
+use crate::lint::lints;
 use crate::options::WarningOptions;
 use crate::preprocess::{Input, Preprocessed, Setup, preprocess, trace};
+use crate::resolve::{Language, resolve};
 use crate::source::{Db, Dependency};
 use crate::unit;
 use smallvec::SmallVec;
@@ -34,6 +36,10 @@ impl<'db> Job<'db> {
         } else if self.preprocessed().all(|source| !source.incomplete) {
             let outcome = unit::compile(self.db, &self.inputs, &self.request.options);
             (module, problems) = (outcome.words, outcome.problems);
+            // The holes that errors leave would set off lints.
+            if self.request.options.warnings.lints && module.is_some() {
+                self.lint(&mut problems);
+            }
         }
         let diagnostics = self.diagnostics(problems);
         Compiled {
@@ -41,6 +47,15 @@ impl<'db> Job<'db> {
             stage: self.preprocessed().find_map(|source| source.stage),
             diagnostics,
             dependencies: self.dependencies(),
+        }
+    }
+
+    fn lint(&self, problems: &mut Vec<UnitProblem>) {
+        let (db, options) = (self.db, &self.request.options);
+        let language = Language::new(db, options.target, &options.language);
+        for (index, &input) in self.inputs.iter().enumerate() {
+            let found = lints(db, resolve(db, input, language));
+            problems.extend(found.map(|(place, problem)| (index, Some(place), problem)));
         }
     }
 

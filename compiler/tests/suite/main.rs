@@ -7,6 +7,7 @@ mod debug;
 mod declarations;
 mod expressions;
 mod link;
+mod lints;
 mod listings;
 mod lower;
 mod optimise;
