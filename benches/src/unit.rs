@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow};
 use shaderc_watch_compiler::diagnostic::Diagnostic;
-use shaderc_watch_compiler::options::{Macro, OptimizationLevel, Options, Stage};
+use shaderc_watch_compiler::options::{Macro, OptimizationLevel, Options, Stage, Target};
 use shaderc_watch_compiler::session::{FileSystem, Request, Session, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -82,8 +82,11 @@ impl Unit {
         Ok(words.iter().flat_map(|word| word.to_ne_bytes()).collect())
     }
 
+    /// For the newest target, which refuses no extension.
     pub fn preprocess(&self, session: &Session) -> Result<String> {
-        let preprocessed = session.preprocess(&self.request()).ok().context("cancelled")?;
+        let mut request = self.request();
+        request.options.target = Target::vulkan(4);
+        let preprocessed = session.preprocess(&request).ok().context("cancelled")?;
         preprocessed.text.ok_or_else(|| self.failure(&preprocessed.diagnostics))
     }
 
