@@ -11,7 +11,7 @@
 #define SAMPLES 16
 #endif
 
-const float RADIUS = 0.05;
+const float RADIUS = 0.12;
 
 vec3 positionAt(vec2 at) {
     return worldPosition(at, textureLod(source, at, 0.0).r);

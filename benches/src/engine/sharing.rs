@@ -173,8 +173,9 @@ mod tests {
         assert_eq!((sharing.new_text, sharing.new_meaning), (first + s + f, first + s + f + g));
     }
 
-    /// In ggml's 1,979 permutations, distinct items are 6.5% of the tokens and distinct definitions
-    /// 20%. What one more material adds is what a tree of any size comes to.
+    /// In ggml's 1,979 permutations, distinct items are 6.5% of the tokens. Distinct definitions are
+    /// about 20% if the bodies of callees count, and 8% by this measure, so the bound is the harder
+    /// of the two. What one more material adds is what a tree of any size comes to.
     #[test]
     fn the_generated_tree_repeats_itself_no_more_than_ggml() -> Result<()> {
         let folder = tempfile::tempdir()?;
