@@ -23,6 +23,8 @@ pub enum DirectiveKind {
         adjoining: bool,
         /// Whether it has a `#` or `##`.
         operators: bool,
+        /// Whether the name is spelled like none of the reserved ones.
+        ordinary: bool,
     },
     Undef,
     Include,
@@ -53,7 +55,7 @@ pub enum Fault {
 }
 
 pub const DIRECTIVES: [(&str, DirectiveKind); 14] = [
-    ("define", DirectiveKind::Define { adjoining: false, operators: false }),
+    ("define", DirectiveKind::Define { adjoining: false, operators: false, ordinary: false }),
     ("if", DirectiveKind::If),
     ("endif", DirectiveKind::Endif),
     ("ifdef", DirectiveKind::Ifdef),

@@ -126,7 +126,11 @@ impl<F: FnMut(Range<usize>)> Tokenizer<'_, F> {
             let (text, span) = (self.lexer.slice(), self.lexer.span());
             match (&mut kind, position) {
                 (_, 1) => kind = DirectiveKind::named(text),
-                (DirectiveKind::Define { adjoining, operators }, _) => {
+                (DirectiveKind::Define { ordinary, .. }, 2) => {
+                    *ordinary =
+                        !(may_be_predefined(text) || text.contains("__") || text == "defined");
+                }
+                (DirectiveKind::Define { adjoining, operators, .. }, _) => {
                     *adjoining |= position == 3 && span.start == previous_end;
                     *operators |= text.starts_with('#');
                 }

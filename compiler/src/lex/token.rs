@@ -2,10 +2,10 @@
 
 use crate::base::{Symbol, Symbols};
 use crate::glsl::keywords::{self, Keyword};
-use std::hash::{Hash, Hasher};
 
 /// The low two bits are the [`Class`], and the rest is an index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub struct Token(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,52 +157,43 @@ impl Token {
     }
 }
 
-impl Hash for Token {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u32(self.0);
-    }
-
-    /// Every item of every unit is hashed, so two tokens go in at a time.
-    fn hash_slice<H: Hasher>(tokens: &[Token], state: &mut H) {
-        let (pairs, rest) = tokens.as_chunks();
-        for [first, second] in pairs {
-            state.write_u64(u64::from(first.0) | u64::from(second.0) << 32);
-        }
-        rest.iter().for_each(|token| token.hash(state));
-    }
-}
-
-/// A set of tokens that answers with one bit test. It is exact for punctuation and keywords, and
-/// may hold more names than were put in.
-pub struct TokenFilter([u64; TokenFilter::WORDS]);
+/// A set of tokens that answers with one load. It is exact for punctuation and keywords, and may
+/// hold more names than were put in.
+pub struct TokenFilter([bool; TokenFilter::SLOTS]);
 
 impl TokenFilter {
-    const WORDS: usize = 256;
+    const SLOTS: usize = 1 << 14;
 
-    pub const KEYWORDS: TokenFilter = {
-        let (mut filter, mut row) = (TokenFilter([0; TokenFilter::WORDS]), 0);
-        while row < keywords::COUNT {
-            filter.insert(Token::from_keyword(row));
-            row += 1;
-        }
-        filter
-    };
+    pub fn empty() -> Box<TokenFilter> {
+        Box::new(TokenFilter([false; TokenFilter::SLOTS]))
+    }
 
     #[inline]
-    pub const fn insert(&mut self, token: Token) {
-        self.0[token.0 as usize / 64 % Self::WORDS] |= 1 << (token.0 % 64);
+    pub fn set(&mut self, token: Token, is_in: bool) {
+        self.0[token.0 as usize % Self::SLOTS] = is_in;
+    }
+
+    #[inline]
+    pub fn insert(&mut self, token: Token) {
+        self.set(token, true);
     }
 
     pub fn insert_keywords(&mut self) {
-        self.0.iter_mut().zip(Self::KEYWORDS.0).for_each(|(word, keywords)| *word |= keywords);
-    }
-
-    pub fn remove_keyword(&mut self, token: Token) {
-        self.0[token.0 as usize / 64 % Self::WORDS] &= !(1 << (token.0 % 64));
+        (0..keywords::COUNT).for_each(|row| self.insert(Token::from_keyword(row)));
     }
 
     #[inline]
     pub fn may_contain(&self, token: Token) -> bool {
-        self.0[token.0 as usize / 64 % Self::WORDS] >> (token.0 % 64) & 1 == 1
+        self.0[token.0 as usize % Self::SLOTS]
+    }
+
+    /// How many tokens at the start are not in the set.
+    #[inline]
+    pub fn leading_others(&self, tokens: &[Token]) -> usize {
+        let (chunks, rest) = tokens.as_chunks::<8>();
+        let first = |tokens: &[Token]| tokens.iter().position(|&token| self.may_contain(token));
+        // Eight at a time, so that the compiler unrolls the loop.
+        let found = (0..).step_by(8).zip(chunks).find_map(|(at, chunk)| Some(at + first(chunk)?));
+        found.unwrap_or_else(|| 8 * chunks.len() + first(rest).unwrap_or(rest.len()))
     }
 }

@@ -36,11 +36,23 @@ pub fn item_starts(tokens: &[Token]) -> Vec<usize> {
 
 /// The number of tokens up to and with the brace that closes an open one, or else all.
 fn closing_brace(tokens: &[Token]) -> usize {
-    let mut depth = 1;
-    for (index, &token) in tokens.iter().enumerate().filter(|(_, token)| token.is_brace()) {
-        depth += if token == Token::OPEN_BRACE { 1 } else { -1 };
+    const STRETCH: usize = 16;
+    let (mut at, mut depth) = (0, 1);
+    while at < tokens.len() {
+        // Counting is vectorised, and passes over a stretch that has too few closing braces.
+        if let Some(stretch) = tokens[at..].first_chunk::<STRETCH>() {
+            let count = |brace| stretch.iter().map(|&token| u32::from(token == brace)).sum::<u32>();
+            let closing = count(Token::CLOSE_BRACE);
+            if closing < depth {
+                (at, depth) = (at + STRETCH, depth + count(Token::OPEN_BRACE) - closing);
+                continue;
+            }
+        }
+        let Some(skipped) = tokens[at..].iter().position(|token| token.is_brace()) else { break };
+        depth = if tokens[at + skipped] == Token::OPEN_BRACE { depth + 1 } else { depth - 1 };
+        at += skipped + 1;
         if depth == 0 {
-            return index + 1;
+            return at;
         }
     }
     tokens.len()

@@ -5,7 +5,7 @@ use super::run::{Carried, Cursor, Preprocessor, Source};
 use super::trace::Spot;
 use crate::base::Id;
 use crate::glsl::Extension::EXT_spirv_intrinsics;
-use crate::lex::{self, Directive, Token};
+use crate::lex::{self, Directive, DirectiveKind, Token};
 use crate::source::EntryId;
 use rustc_hash::FxHashMap;
 
@@ -34,11 +34,17 @@ pub struct Written<'db> {
     pub busy: bool,
 }
 
-#[derive(Default)]
 pub struct Macros<'db> {
     /// None for a name that is known to be no macro.
     by_name: FxHashMap<Token, Option<MacroId>>,
     pub all: Vec<Macro<'db>>,
+}
+
+impl Macros<'_> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        let by_name = FxHashMap::with_capacity_and_hasher(capacity, Default::default());
+        Macros { by_name, all: Vec::with_capacity(capacity) }
+    }
 }
 
 impl Written<'_> {
@@ -74,23 +80,18 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         id
     }
 
-    pub fn define(
-        &mut self,
-        source: Source<'db>,
-        line: &Directive,
-        adjoins: bool,
-        operators: bool,
-    ) {
+    pub fn define(&mut self, source: Source<'db>, line: &Directive) {
+        let DirectiveKind::Define { adjoining, operators, .. } = line.kind else { return };
         let mut body = source.operands(line);
         let spot = body.spot;
         let Some(name) = self.macro_name(source, line, &mut body) else { return };
         let mut parameters = None;
-        if adjoins && body.tokens.first() == Some(&Token::OPEN_PAREN) {
+        if adjoining && body.tokens.first() == Some(&Token::OPEN_PAREN) {
             parameters = self.parameters(&mut body);
             if parameters.is_none() {
                 return self.malformed(source, line, "#define NAME(a, b) text");
             }
-        } else if adjoins {
+        } else if adjoining {
             self.report(body.spot, problems::no_space_after_macro_name(self.spelling(name)));
         }
         let new = Written { entry: source.entry, parameters, body, operators, busy: false };
@@ -122,6 +123,9 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             self.malformed(source, line, &format!("#{directive} NAME"));
             return None;
         };
+        if let DirectiveKind::Define { ordinary: true, .. } = line.kind {
+            return Some(name);
+        }
         let text = self.spelling(name);
         let is_fixed = matches!(text, "__LINE__" | "__FILE__" | "__VERSION__");
         // Headers written with SPIR-V intrinsics announce the extensions that they implement.
@@ -130,8 +134,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             self.report(spot, problems::reserved_macro_name(text));
             return None;
         }
-        let is_reserved = text.as_bytes().windows(2).any(|pair| pair == b"__");
-        if is_reserved && !self.enabled.contains(EXT_spirv_intrinsics) {
+        if text.contains("__") && !self.enabled.contains(EXT_spirv_intrinsics) {
             self.report(spot, problems::double_underscore_macro(text));
         }
         Some(name)

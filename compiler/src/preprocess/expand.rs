@@ -47,8 +47,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     /// Puts out the text between two directives.
     pub fn text(&mut self, mut rest: Cursor<'db>) {
         while !self.stopped {
-            let plain = rest.tokens.iter().position(|&token| self.notable.may_contain(token));
-            rest.copy(plain.unwrap_or(rest.tokens.len()), &mut self.out);
+            rest.copy(self.notable.leading_others(rest.tokens), &mut self.out);
             let Some(notable) = rest.next() else { break };
             self.scan(notable, &mut rest);
             self.scan_pending(&mut rest);
@@ -92,7 +91,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         }
         let Some(id) = self.find_macro(name) else {
             if self.is_keyword(name) {
-                self.notable.remove_keyword(name);
+                self.notable.set(name, false);
             }
             return self.put(next);
         };

@@ -52,8 +52,19 @@ pub struct Setup {
 /// everywhere.
 #[salsa::interned(debug, revisions = usize::MAX)]
 pub struct Item<'db> {
+    /// As integers, which are hashed and compared as one block of memory.
     #[returns(deref)]
-    pub tokens: Vec<Token>,
+    words: Vec<u32>,
+}
+
+impl<'db> Item<'db> {
+    fn of(db: &'db dyn Db, tokens: &[Token]) -> Self {
+        Item::new(db, bytemuck::cast_slice::<_, u32>(tokens))
+    }
+
+    pub fn tokens(self, db: &'db dyn Db) -> &'db [Token] {
+        bytemuck::cast_slice(self.words(db))
+    }
 }
 
 #[derive(Debug, PartialEq, salsa::SalsaValue)]

@@ -118,7 +118,7 @@ pub struct Preprocessor<'db, T> {
     pub out: Vec<T>,
     /// The tokens that cannot simply be copied: names that may be macros, and keywords that are not
     /// yet known to be keywords here.
-    pub notable: TokenFilter,
+    pub notable: Box<TokenFilter>,
     pub macros: Macros<'db>,
     pub expansion: super::expand::State<T>,
     /// The word `defined`.
@@ -149,7 +149,8 @@ pub struct Preprocessor<'db, T> {
 impl<'db, T: Carried> Preprocessor<'db, T> {
     pub fn new(db: &'db dyn Db, setup: &'db Setup) -> Self {
         let symbols = &db.store().types.symbols;
-        let mut notable = TokenFilter::KEYWORDS;
+        let mut notable = TokenFilter::empty();
+        notable.insert_keywords();
         notable.insert(Token::END_OF_MACRO);
         Preprocessor {
             db,
@@ -157,7 +158,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             setup,
             out: Vec::new(),
             notable,
-            macros: Macros::default(),
+            macros: Macros::with_capacity(200),
             expansion: Default::default(),
             defined: Token::word(symbols, "defined"),
             version: Version { number: 450, profile: Profile::Core },
@@ -198,7 +199,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
 
     pub fn finish(self, tokens: &[Token]) -> Preprocessed<'db> {
         let (db, starts) = (self.db, cut::item_starts(tokens));
-        let items = starts.windows(2).map(|item| Item::new(db, &tokens[item[0]..item[1]]));
+        let items = starts.windows(2).map(|item| Item::of(db, &tokens[item[0]..item[1]]));
         let state = |&(offset, enabled, warned)| {
             let item = starts.partition_point(|&start| start <= offset) - 1;
             let from = Place { item: item as u32, token: (offset - starts[item]) as u32 };
@@ -297,7 +298,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
                 }
             }
             Endif | Empty => {}
-            Define { adjoining, operators } => self.define(source, directive, adjoining, operators),
+            Define { .. } => self.define(source, directive),
             Undef => self.undefine(source, directive),
             Include => self.include(source, directive),
             Line => self.line(source, directive),
