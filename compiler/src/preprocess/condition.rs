@@ -15,6 +15,9 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     #[inline]
     pub fn holds(&mut self, source: Source<'db>, directive: &Directive) -> bool {
         let mut operands = source.operands(directive);
+        if directive.kind == DirectiveKind::Elif {
+            self.count_read(operands.spot, 1 + operands.tokens.len());
+        }
         match (directive.kind, operands.tokens) {
             (DirectiveKind::Else | DirectiveKind::Endif, _) => true,
             (DirectiveKind::If | DirectiveKind::Elif, tokens) => {

@@ -9,7 +9,7 @@ use crate::lex::{self, Directive, DirectiveKind, Token};
 use crate::source::EntryId;
 use rustc_hash::FxHashMap;
 
-pub const MAX_PARAMETERS: usize = 256;
+const MAX_PARAMETERS: usize = 256;
 
 pub type MacroId = Id<Macro<'static>>;
 

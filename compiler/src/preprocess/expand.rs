@@ -9,10 +9,10 @@ use smallvec::SmallVec;
 use std::ops::Range;
 
 /// The most tokens that all the expansions of a unit may handle.
-pub const MAX_EXPANDED_TOKENS: usize = 8 << 20;
+const MAX_EXPANDED_TOKENS: usize = 4 << 20;
 
 /// How deeply macro calls may stand in each other's arguments.
-pub const MAX_ARGUMENT_DEPTH: u32 = 256;
+const MAX_ARGUMENT_DEPTH: u32 = 256;
 
 pub struct State<T> {
     /// Tokens still to be scanned, the next one last. An `END_OF_MACRO` follows each expansion.
@@ -46,6 +46,7 @@ type Arguments = SmallVec<[Argument; 8]>;
 impl<'db, T: Carried> Preprocessor<'db, T> {
     /// Puts out the text between two directives.
     pub fn text(&mut self, mut rest: Cursor<'db>) {
+        self.count_read(rest.spot, rest.tokens.len());
         while !self.stopped {
             rest.copy(self.notable.leading_others(rest.tokens), &mut self.out);
             let Some(notable) = rest.next() else { break };
@@ -338,6 +339,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         let text = [first, second].concat();
         self.spend(pair[0], text.len());
         let Some(token) = lex::single(self.symbols, &text) else {
+            self.incomplete = true;
             return self.report(pair[0].spot(), problems::bad_paste(first, second));
         };
         if token.is_name() && lex::may_be_predefined(&text) {

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 /// How deeply includes may nest.
-pub const MAX_INCLUDE_DEPTH: usize = 200;
+const MAX_INCLUDE_DEPTH: usize = 200;
 
 impl<'db, T: Carried> Preprocessor<'db, T> {
     /// The tokens of a file, or a report of why there are none.

@@ -9,11 +9,11 @@ use crate::lex::{self, DIRECTIVES, Directive, DirectiveKind, Fault, Lexed, Token
 use crate::options::{Profile, Stage, Version};
 use crate::source::{Db, EntryId};
 
-/// The most tokens that a unit's files may have together, each as often as it is included.
-pub const MAX_SOURCE_TOKENS: usize = 8 << 20;
+/// The most tokens that a unit may read from its files. Inactive groups do not count.
+const MAX_SOURCE_TOKENS: usize = 4 << 20;
 
-/// After this many problems, the rest of the source is not read.
-const MAX_PROBLEMS: usize = 1000;
+/// No more errors than this are reported of one source, and no more other problems.
+pub const MAX_PROBLEMS: usize = 1000;
 
 /// A token on its way to the output: bare, or with where it came from.
 pub trait Carried: Copy {
@@ -231,10 +231,12 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
 
     #[cold]
     pub fn report(&mut self, spot: impl Into<Option<Spot>>, problem: Problem) {
-        if !self.stopped {
-            self.reports.push(Report { offset: self.out.len(), spot: spot.into(), problem });
+        let is_full = self.reports.len() >= MAX_PROBLEMS;
+        if self.stopped || (is_full && !problem.is_error()) {
+            return;
         }
-        if self.reports.len() >= MAX_PROBLEMS {
+        self.reports.push(Report { offset: self.out.len(), spot: spot.into(), problem });
+        if is_full {
             (self.stopped, self.incomplete) = (true, true);
         }
     }
@@ -258,10 +260,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         let Lexed { tokens, directives, special_names, faults } = source.lexed;
         special_names.iter().for_each(|&name| self.notable.insert(name));
         faults.iter().for_each(|&(token, fault)| self.fault(source, token, fault));
-        self.source_tokens += 1 + tokens.len();
-        if self.source_tokens > MAX_SOURCE_TOKENS {
-            return self.stop(source.spot(0), problems::source_too_long(MAX_SOURCE_TOKENS));
-        }
+        self.count_read(source.spot(0), special_names.len());
         self.out.reserve(tokens.len());
         self.open.push(source.entry);
         let (mut index, mut from) = (0, 0);
@@ -273,11 +272,23 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             if from < directive.start {
                 self.text(source.cursor(from, directive.start));
             }
+            self.count_read(
+                source.spot(directive.start),
+                (directive.end - directive.start) as usize,
+            );
             let last = self.directive(source, index);
             let Some(directive) = directives.get(last) else { break };
             (index, from) = (last + 1, directive.end);
         }
         self.open.pop();
+    }
+
+    #[inline]
+    pub fn count_read(&mut self, spot: Spot, tokens: usize) {
+        self.source_tokens += tokens;
+        if self.source_tokens > MAX_SOURCE_TOKENS {
+            self.stop(spot, problems::source_too_long(MAX_SOURCE_TOKENS));
+        }
     }
 
     /// Carries out a directive. Reading goes on after the one whose index it returns.
@@ -294,6 +305,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             }
             Elif | Else => {
                 while directives.get(index).is_some_and(|next| next.kind != Endif) {
+                    self.count_read(source.spot(directive.start), 1);
                     index = directives[index].next as usize;
                 }
             }

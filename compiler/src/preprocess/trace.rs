@@ -1,6 +1,6 @@
 //! Where the tokens of a unit come from: files, `#line` directives, includes and macros.
 
-use super::run::{Carried, Preprocessor, Report};
+use super::run::{Carried, MAX_PROBLEMS, Preprocessor, Report};
 use super::{Positions, TokenPosition, cut};
 use crate::base::{Place, Problem};
 use crate::diagnostic::{Diagnostic, Location};
@@ -210,6 +210,12 @@ impl<'db> Trace<'db> {
         let mut all: Vec<_> = own.chain(later).collect();
         all.sort_by_key(|&(offset, ..)| offset);
         all.dedup();
+        let mut counts = [0; 2];
+        all.retain(|(.., problem)| {
+            let count = &mut counts[usize::from(problem.is_error())];
+            *count += 1;
+            *count <= MAX_PROBLEMS
+        });
         all.into_iter().map(|(_, spot, problem)| self.locate(spot, problem)).collect()
     }
 

@@ -47,6 +47,7 @@ impl<'db> Job<'db> {
             stage: self.preprocessed().find_map(|source| source.stage),
             diagnostics,
             dependencies: self.dependencies(),
+            items: self.preprocessed().map(|source| source.items.len()).sum(),
         }
     }
 

@@ -45,6 +45,8 @@ pub struct Compiled {
     pub diagnostics: Vec<Diagnostic>,
     /// Every file read or looked for in vain, once, in order.
     pub dependencies: Vec<Dependency>,
+    /// The number of top-level declarations, to hold against the runs of the queries over them.
+    pub items: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -9,6 +9,7 @@ use crate::base::{Arena, Problem, Symbols, TokenIndex};
 use crate::glsl::Gate;
 use crate::lex::Token;
 use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 /// What all open constructs together may cost. Later stages recurse over the tree, and this keeps
 /// them within their stack.
@@ -36,6 +37,7 @@ pub(super) struct Parser<'a> {
     pub in_body: bool,
     /// Set on the way out of a body that lacks its closing brace.
     pub is_leaving_body: bool,
+    pub brace_balance: OnceCell<i32>,
     /// The elements of the lists being parsed.
     pub open_exprs: Vec<ExprId>,
     pub open_stmts: Vec<StmtId>,
@@ -57,6 +59,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             in_body: false,
             is_leaving_body: false,
+            brace_balance: OnceCell::new(),
             open_exprs: Vec::new(),
             open_stmts: Vec::new(),
             named: FxHashSet::with_capacity_and_hasher(names, Default::default()),

@@ -143,7 +143,8 @@ impl Parser<'_> {
     /// Opening braces less closing ones, in the whole item.
     #[cold]
     pub fn brace_balance(&self) -> i32 {
-        self.tokens.iter().map(|&token| balance(token, Token::OPEN_BRACE, Token::CLOSE_BRACE)).sum()
+        let of = |&token| balance(token, Token::OPEN_BRACE, Token::CLOSE_BRACE);
+        *self.brace_balance.get_or_init(|| self.tokens.iter().map(of).sum())
     }
 }
 
