@@ -49,6 +49,8 @@ mod unit;
 
 pub mod listing;
 
+pub mod reflect;
+
 pub mod session;
 
 pub use base::problem::did_you_mean;

@@ -12,12 +12,13 @@ use crate::types::{Qualifiers, Scalar, Type, Types};
 use std::ops::Range;
 
 /// What a variable, or a member of a block, occupies.
-struct Claim {
-    name: Symbol,
-    locations: Range<u32>,
-    components: Range<u32>,
+pub struct Claim {
+    pub name: Symbol,
+    pub ty: Type,
+    pub locations: Range<u32>,
+    pub components: Range<u32>,
     /// The second source of blending has locations of its own.
-    index: u32,
+    pub index: u32,
     /// What things in one location must share.
     kind: (Option<(bool, u8)>, [bool; 4]),
 }
@@ -40,6 +41,7 @@ impl Claim {
         let scalar = element.scalar().map(|scalar: Scalar| (scalar.is_float(), scalar.bits()));
         Claim {
             name,
+            ty,
             locations,
             components: first..first + u32::from(width),
             index: qualifiers.value(Index).unwrap_or(0),
@@ -103,7 +105,7 @@ fn takes_locations(types: &Types, variable: &Variable) -> bool {
 }
 
 /// Empty if the source gives it no location.
-fn claims(types: &Types, variable: &Variable, stage: Stage) -> impl Iterator<Item = Claim> {
+pub fn claims(types: &Types, variable: &Variable, stage: Stage) -> impl Iterator<Item = Claim> {
     let span = |first: u32, count: u32| first..first.saturating_add(count);
     let members = variable.block(types).map_or(&[][..], |block| &block.members);
     let by_member = members.iter().filter_map(move |member| {
@@ -117,7 +119,7 @@ fn claims(types: &Types, variable: &Variable, stage: Stage) -> impl Iterator<Ite
                 Claim::new(
                     types,
                     name,
-                    variable.ty,
+                    located_type(types, variable, stage),
                     &variable.qualifiers,
                     span(first, count(types, variable, stage)),
                 )

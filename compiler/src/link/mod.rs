@@ -9,6 +9,8 @@ mod locations;
 mod problems;
 mod variables;
 
+pub use locations::claims;
+
 use crate::base::{Id, Place, Problem};
 use crate::glsl::Extensions;
 use crate::ir::{EntryPoint, Module, Operand};

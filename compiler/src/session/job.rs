@@ -7,6 +7,7 @@ use crate::link::UnitProblem;
 use crate::lint::lints;
 use crate::options::WarningOptions;
 use crate::preprocess::{Input, Preprocessed, Setup, preprocess, trace};
+use crate::reflect::{Reflection, describe};
 use crate::resolve::{Language, resolve};
 use crate::source::{Db, Dependency};
 use crate::unit;
@@ -58,6 +59,13 @@ impl<'db> Job<'db> {
             let found = lints(db, resolve(db, input, language));
             problems.extend(found.map(|(place, problem)| (index, Some(place), problem)));
         }
+    }
+
+    pub fn reflection(&self) -> Option<Reflection> {
+        let Compiled { module, stage, .. } = self.compile();
+        let words = module?;
+        let linked = unit::linked(self.db, &self.inputs, &self.request.options);
+        Some(describe(self.db, linked, stage?, &words))
     }
 
     pub fn text(&self) -> PreprocessedText {

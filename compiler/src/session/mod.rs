@@ -8,6 +8,7 @@ pub use crate::source::{Dependency, FileSystem, MAX_FILE_SIZE, fingerprint};
 
 use crate::diagnostic::Diagnostic;
 use crate::options::{Options, Stage};
+use crate::reflect::Reflection;
 use crate::source::Db;
 use database::Database;
 use job::Job;
@@ -94,6 +95,11 @@ impl Session {
             |job| job.text(),
             |diagnostics, dependencies| PreprocessedText { text: None, diagnostics, dependencies },
         )
+    }
+
+    /// Describes the module that [`Session::compile`] gives; None if it gives none.
+    pub fn reflect(&self, request: &Request) -> Result<Option<Reflection>, Cancelled> {
+        self.run(request, |job| job.reflection(), |_, _| None)
     }
 
     fn run<T>(
