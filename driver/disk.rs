@@ -1,15 +1,24 @@
 //! The file system as the compiler sees it, and the spellings of a path.
 
-use crate::compiler::session::FileSystem;
+use crate::compiler::session::{FileSystem, MAX_FILE_SIZE};
 use std::borrow::Cow;
+use std::fs;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
 
 pub struct Disk;
 
 impl FileSystem for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        fs::read(path)
+        let file = fs::File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > MAX_FILE_SIZE as u64 {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        // A device says that it is empty, and may have no end.
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {

@@ -52,17 +52,14 @@ impl Problem {
     }
 
     /// Offers the one of `known` that is close to `name`, or else all of them if they are few.
-    pub fn suggesting(self, name: &str, known: &[&str]) -> Problem {
-        let distances = known.iter().map(|other| (strsim::osa_distance(name, other), other));
-        match distances.min() {
-            Some((distance, other)) if distance <= name.len() / 3 => {
-                self.help(format!("did you mean `{other}`?"))
-            }
-            Some(_) if known.len() <= 24 => {
-                self.help(format!("expected one of: {}", known.join(", ")))
-            }
-            _ => self,
-        }
+    pub fn suggesting(mut self, name: &str, known: &[&str]) -> Problem {
+        let all = || {
+            (1..=24)
+                .contains(&known.len())
+                .then(|| format!("expected one of: {}", known.join(", ")))
+        };
+        self.0.help = crate::compiler::did_you_mean(name, known.iter().copied()).or_else(all);
+        self
     }
 
     /// Places the problem, unless it has a place already.

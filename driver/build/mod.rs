@@ -4,6 +4,8 @@
 mod bundles;
 mod findings;
 mod inputs;
+mod pipelines;
+mod reflection;
 mod sessions;
 mod state;
 mod trace;
@@ -51,12 +53,30 @@ pub trait Observer: Sync {
 /// What one run over the stale units did.
 #[derive(Default)]
 pub struct Pass {
+    pub work: Work,
+    pub findings: Vec<Finding>,
+    pub is_interrupted: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Work {
     pub compiled: usize,
     /// Units whose module changed.
     pub rebuilt: usize,
     pub removed: usize,
-    pub findings: Vec<Finding>,
-    pub is_interrupted: bool,
+    /// The files and top-level items of the compiled units, counted for each unit anew.
+    pub files: usize,
+    pub items: usize,
+}
+
+impl std::ops::AddAssign for Work {
+    fn add_assign(&mut self, more: Work) {
+        self.compiled += more.compiled;
+        self.rebuilt += more.rebuilt;
+        self.removed += more.removed;
+        self.files += more.files;
+        self.items += more.items;
+    }
 }
 
 pub struct Builder {
@@ -120,7 +140,7 @@ impl Builder {
             bundles::check(&self.plan, &mut self.state, &self.waiting);
             // A unit may be missing from a faulty plan only because of the fault.
             if !self.plan.has_errors() {
-                pass.removed = self.state.remove_orphans(self.plan.out.as_deref());
+                pass.work.removed = self.state.remove_orphans(self.plan.out.as_deref());
             }
         }
         self.compile_stale(observer, &mut pass);
@@ -155,10 +175,18 @@ impl Builder {
                 worker.build(*index, record);
                 observer.advance();
             }
+            worker.finish();
         });
-        pass.compiled = stale.iter().filter(|(_, record)| record.status != Status::Stale).count();
-        pass.is_interrupted = pass.compiled < stale.len();
-        (pass.rebuilt, pass.findings) = workshop.finish();
+        let (work, findings) = workshop.finish();
+        pass.work += work;
+        pass.findings = findings;
+        pass.is_interrupted = work.compiled < stale.len();
+    }
+
+    /// Holds each pipeline's vertex shader against its fragment shader.
+    pub fn check_pipelines(&self) -> Vec<Finding> {
+        let _span = self.trace.span(|| "check pipelines".into());
+        pipelines::check(&self.plan, &self.sessions)
     }
 
     /// Compiles units that the database has not seen, so that the next edit finds their work done.

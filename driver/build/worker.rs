@@ -3,8 +3,9 @@
 use super::bundles::Waiting;
 use super::findings::{Finding, Findings};
 use super::inputs::{Inputs, List};
+use super::reflection;
 use super::sessions::Handle;
-use super::{Config, Record, Status, Trace};
+use super::{Config, Record, Status, Trace, Work};
 use crate::compiler::session::{Compiled, Dependency};
 use crate::output::{Written, file};
 use crate::pack::file::digest;
@@ -13,7 +14,6 @@ use crate::problem::{Problem, Result};
 use parking_lot::Mutex;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// What the workers of a pass share.
 pub struct Workshop<'a> {
@@ -23,7 +23,7 @@ pub struct Workshop<'a> {
     trace: &'a Trace,
     config: Config,
     findings: Findings,
-    rebuilt: AtomicUsize,
+    work: Mutex<Work>,
 }
 
 impl<'a> Workshop<'a> {
@@ -34,17 +34,16 @@ impl<'a> Workshop<'a> {
         trace: &'a Trace,
         config: Config,
     ) -> Self {
-        let (findings, rebuilt) = Default::default();
-        Workshop { plan, inputs: Mutex::new(inputs), waiting, trace, config, findings, rebuilt }
+        let (findings, work) = Default::default();
+        Workshop { plan, inputs: Mutex::new(inputs), waiting, trace, config, findings, work }
     }
 
     pub fn worker(&self, handle: Handle) -> Worker<'_, 'a> {
-        Worker { shop: self, handle, last_inputs: None }
+        Worker { shop: self, handle, last_inputs: None, work: Work::default() }
     }
 
-    /// How many modules changed, and all that was found.
-    pub fn finish(self) -> (usize, Vec<Finding>) {
-        (self.rebuilt.into_inner(), self.findings.sorted())
+    pub fn finish(self) -> (Work, Vec<Finding>) {
+        (self.work.into_inner(), self.findings.sorted())
     }
 }
 
@@ -53,6 +52,7 @@ pub struct Worker<'s, 'a> {
     handle: Handle,
     /// The next unit mostly reads the same files, and then takes no lock.
     last_inputs: Option<(Vec<Dependency>, List)>,
+    work: Work,
 }
 
 impl Worker<'_, '_> {
@@ -73,11 +73,19 @@ impl Worker<'_, '_> {
             }
             None => Status::Failed,
         };
+        self.work.compiled += 1;
+        self.work.items += compiled.items;
+        self.work.files +=
+            compiled.dependencies.iter().filter(|file| file.fingerprint.is_some()).count();
         record.inputs = Some(self.note_inputs(compiled.dependencies));
         record.seen_by = self.handle.generation;
         for diagnostic in compiled.diagnostics {
             shop.findings.add(index, unit, diagnostic);
         }
+    }
+
+    pub fn finish(self) {
+        *self.shop.work.lock() += self.work;
     }
 
     fn note_inputs(&mut self, dependencies: Vec<Dependency>) -> List {
@@ -96,7 +104,7 @@ impl Worker<'_, '_> {
     }
 
     fn deliver(
-        &self,
+        &mut self,
         unit: &Unit,
         words: &[u32],
         compiled: &Compiled,
@@ -119,12 +127,20 @@ impl Worker<'_, '_> {
                     depfile.rule.text(&compiled.dependencies).as_bytes(),
                 )?;
             }
+            if let Some(path) = unit.reflection_file() {
+                let json = reflection::json(&self.handle.session, unit);
+                write(
+                    record,
+                    path.as_path().into(),
+                    &json.map_err(|error| Problem::cannot_write(&path, error))?,
+                )?;
+            }
             if let Some(format) = &products.module {
                 is_changed = write(record, unit.path.clone(), &format.encode(words))?;
             }
         }
         record.module = Some(digest);
-        self.shop.rebuilt.fetch_add(usize::from(is_changed), Ordering::Relaxed);
+        self.work.rebuilt += usize::from(is_changed);
         Ok(())
     }
 }

@@ -22,9 +22,8 @@ Examples:
   shaderc-watch build --commands compile_commands.json    Run an existing build's glslc calls
   shaderc-watch glslc -O lit.frag -o lit.frag.spv         Compile one file";
 
-/// Compiles GLSL to SPIR-V, and redoes only what an edit touches.
-///
-/// With a folder and no command, it is `watch`.
+/// Compiles GLSL to SPIR-V, and redoes only what an edit touches. With a folder and no command,
+/// it is `watch`.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, arg_required_else_help = true)]
 pub struct Cli {
@@ -242,7 +241,7 @@ pub struct RunArgs {
     /// Forget shared work when it takes more than this [default: 160; 1024 when watching]
     #[arg(long, value_name = "MIB")]
     memory: Option<usize>,
-    /// How diagnostics and summaries are printed
+    /// With excerpts, one line each, or as JSON lines on standard output
     #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
     message_format: MessageFormat,
     /// Print diagnostics only

@@ -44,12 +44,15 @@ pub fn run(
     ));
     builder.adopt(plan);
     let progress = Progress::new(reporter);
-    let pass = builder.run(&progress);
+    let mut pass = builder.run(&progress);
+    if goal != Goal::Build {
+        pass.findings.extend(builder.check_pipelines());
+    }
     progress.0.inspect(ProgressBar::finish_and_clear);
     reporter.findings(&builder.plan, &pass.findings);
     builder.save().inspect(|problem| reporter.problem(problem));
     let occasion = if goal == Goal::Build { Occasion::Build } else { Occasion::Check };
-    reporter.summary(&builder, &pass, occasion, start.elapsed());
+    reporter.summary(&builder, pass.work, occasion, start.elapsed());
 
     if let Some(path) = &once.timings {
         let written =

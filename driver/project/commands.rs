@@ -133,7 +133,8 @@ fn unit(job: Job) -> Option<Unit> {
     if !request.sources.iter().all(|source| matches!(source, Source::File(_))) {
         return None;
     }
-    request.options.warnings.lints = true;
+    // The tools have no lints, so a call that passes their -Werror must not fail on ours.
+    request.options.warnings.lints = !request.options.warnings.as_errors;
     let path = request.directory.join(&output);
     let depfile = depfile.map_or(DepfileChoice::None, |mut depfile| {
         depfile.path = request.directory.join(depfile.path);

@@ -8,7 +8,7 @@ mod stats;
 
 pub use explain::explain;
 
-use crate::build::{Builder, Finding, Pass};
+use crate::build::{Builder, Finding, Work};
 use crate::console::{self, counted, printable};
 use crate::plan::Plan;
 use crate::problem::Problem;
@@ -20,12 +20,9 @@ use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum MessageFormat {
-    /// With excerpts of the source
     #[default]
     Human,
-    /// One `file:line:column: error: message` line each
     Short,
-    /// One JSON object to a line, on standard output
     Json,
 }
 
@@ -74,9 +71,9 @@ impl Reporter {
     }
 
     /// The one line that ends a pass, after the statistics if they are asked for.
-    pub fn summary(&self, builder: &Builder, pass: &Pass, occasion: Occasion, time: Duration) {
+    pub fn summary(&self, builder: &Builder, work: Work, occasion: Occasion, time: Duration) {
         if self.has_stats {
-            let stats = Stats::new(builder, pass);
+            let stats = Stats::new(builder, work);
             console::out(&if self.format == MessageFormat::Json {
                 format!("{}\n", json!(stats))
             } else {
@@ -90,13 +87,13 @@ impl Reporter {
         if self.format == MessageFormat::Json {
             let changed = if let Occasion::Change(files) = occasion { files } else { &[] };
             let summary = json!({
-                "type": "summary", "changed": changed, "units": units, "compiled": pass.compiled,
-                "rebuilt": pass.rebuilt, "removed": pass.removed, "failed": failed,
+                "type": "summary", "changed": changed, "units": units, "compiled": work.compiled,
+                "rebuilt": work.rebuilt, "removed": work.removed, "failed": failed,
                 "milliseconds": time.as_micros() as f64 / 1e3,
             });
             return console::out(&format!("{summary}\n"));
         }
-        let rebuilt = counted(pass.rebuilt, "module");
+        let rebuilt = counted(work.rebuilt, "module");
         let mut line = match occasion {
             Occasion::Check => format!("{} checked", counted(units, "module")),
             Occasion::Build | Occasion::Change([]) => format!("{rebuilt} built"),
@@ -107,10 +104,10 @@ impl Reporter {
         let unchanged = if let Occasion::Check = occasion {
             0
         } else {
-            units.saturating_sub(pass.rebuilt + failed)
+            units.saturating_sub(work.rebuilt + failed)
         };
         for (count, what) in
-            [(unchanged, "unchanged"), (pass.removed, "removed"), (failed, "failed")]
+            [(unchanged, "unchanged"), (work.removed, "removed"), (failed, "failed")]
         {
             if count > 0 {
                 line += &format!(", {} {what}", HumanCount(count as u64));

@@ -117,6 +117,8 @@ static FLAGS: &[Flag<Settings>] = &[
         place_resources),
     flag("-fpreserve-bindings", Nothing, "Keep unused resources when optimising",
         |s, _| set(&mut s.options.code.preserve_bindings, true)),
+    flag("-fkeep-names", Nothing, "Keep the names of the interface when optimising",
+        |s, _| set(&mut s.options.code.keep_names, true)),
     flag("-finvert-y", Nothing, "Negate the y of the position",
         |s, _| set(&mut s.options.code.invert_y, true)),
     flag("-fnan-clamp", Nothing, "min, max and clamp prefer the operand that is not NaN",

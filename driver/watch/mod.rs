@@ -6,7 +6,7 @@
 mod events;
 mod tracker;
 
-use crate::build::{Builder, Cause, Pass, Status};
+use crate::build::{Builder, Cause, Status, Work};
 use crate::disk::shown;
 use crate::problem::Problem;
 use crate::project::{Footprint, Project};
@@ -77,7 +77,7 @@ struct Todo {
 struct Round {
     time: Duration,
     changed: IndexSet<Arc<Path>>,
-    total: Pass,
+    work: Work,
     is_open: bool,
 }
 
@@ -168,10 +168,8 @@ impl Watch<'_> {
         self.reporter.findings(&self.builder.plan, &pass.findings);
         let round = &mut self.round;
         round.time += start.elapsed();
-        round.total.compiled += pass.compiled;
-        round.total.rebuilt += pass.rebuilt;
-        round.total.removed += pass.removed;
-        round.is_open |= pass.compiled + pass.removed > 0 || pass.is_interrupted;
+        round.work += pass.work;
+        round.is_open |= pass.work.compiled + pass.work.removed > 0 || pass.is_interrupted;
         if pass.is_interrupted {
             return;
         }
@@ -181,7 +179,7 @@ impl Watch<'_> {
             let changed = Vec::from_iter(changed);
             let occasion =
                 if self.has_built { Occasion::Change(&changed) } else { Occasion::Build };
-            self.reporter.summary(&self.builder, &round.total, occasion, round.time);
+            self.reporter.summary(&self.builder, round.work, occasion, round.time);
         }
         if !std::mem::replace(&mut self.has_built, true) {
             self.reporter.remark("Watching for changes; Ctrl-C ends it.");

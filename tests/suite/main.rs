@@ -6,6 +6,7 @@ mod diagnostics;
 mod manifest;
 mod packs;
 mod random_edits;
+mod reflection;
 mod state;
 mod support;
 mod tools;
