@@ -4,6 +4,7 @@
 //! result and nothing that reads it runs again. Positions are the separate query [`layout`].
 
 mod directive;
+mod escape;
 mod number;
 mod position;
 mod scan;
@@ -11,6 +12,7 @@ mod splice;
 mod token;
 
 pub use directive::{DIRECTIVES, Directive, DirectiveKind, Fault};
+pub use escape::unescape;
 pub use number::{BadNumber, Number};
 pub use position::Layout;
 pub use scan::single;

@@ -1,6 +1,12 @@
 //! Items to syntax trees.
 
+mod expression;
 pub mod glsl;
+mod parser;
+mod problems;
+mod recovery;
+mod statement;
+pub mod syntax;
 
 use crate::preprocess::Item;
 use crate::source::Db;

@@ -1,7 +1,6 @@
 //! Declarations: variables, structs, blocks and functions.
 
-use super::parser::{NESTED, Parser};
-use super::problems;
+use super::Parser;
 use super::syntax::{
     Attribute, BaseType, Block, BlockMember, Declaration, Declarator, Function, Name, Parameter,
     Qualifier, QualifierKind, TypeId, Variables,
@@ -10,6 +9,8 @@ use crate::glsl::Gate;
 use crate::glsl::keywords::Meaning;
 use crate::glsl::qualifiers::{QualifierWord, SpirvWord};
 use crate::lex::Token;
+use crate::parse::parser::{NESTED, Rules};
+use crate::parse::problems;
 use smallvec::SmallVec;
 
 impl Parser<'_> {
@@ -42,19 +43,7 @@ impl Parser<'_> {
         }
     }
 
-    pub fn declaration(&mut self) -> Declaration {
-        let start = self.at;
-        (self.start, self.lost_member) = (start, false);
-        let declaration = self.whole_declaration();
-        if self.is_stuck {
-            self.skip_statement(start);
-        } else if !std::mem::take(&mut self.lost_member) {
-            return declaration;
-        }
-        self.broken(start)
-    }
-
-    fn whole_declaration(&mut self) -> Declaration {
+    pub fn whole_declaration(&mut self) -> Declaration {
         if self.token == Token::PRECISION {
             return self.precision();
         }

@@ -1,15 +1,13 @@
 //! Types, qualifiers and attributes.
 
-use super::parser::{NESTED, Parser};
-use super::problems;
+use super::Parser;
 use super::syntax::{
-    Argument, Attribute, BaseType, Dimensions, Qualifier, QualifierKind, TypeId, TypeSpecifier,
+    Argument, Attribute, BaseType, Qualifier, QualifierKind, TypeId, TypeSpecifier,
 };
 use crate::base::List;
 use crate::glsl::keywords::Meaning;
 use crate::lex::Token;
-
-const MAX_DIMENSIONS: usize = 64;
+use crate::parse::parser::NESTED;
 
 #[inline]
 fn meaning(token: Token) -> Option<Meaning> {
@@ -113,21 +111,6 @@ impl Parser<'_> {
         }
         let value = self.conditional();
         Argument::Named(name, self.out.expr_lists.push(&[value]))
-    }
-
-    #[inline]
-    pub fn dimensions(&mut self) -> Dimensions {
-        let mut dimensions = Dimensions::new();
-        while self.token == Token::OPEN_BRACKET {
-            let token = self.advance();
-            let is_sized = self.token != Token::CLOSE_BRACKET;
-            dimensions.push((token, is_sized.then(|| self.nested(NESTED, Self::conditional))));
-            self.expect(Token::CLOSE_BRACKET);
-            if dimensions.len() > MAX_DIMENSIONS {
-                self.fail(problems::too_many_dimensions(MAX_DIMENSIONS));
-            }
-        }
-        dimensions
     }
 
     #[inline]

@@ -1,153 +1,32 @@
-//! The syntax tree of one GLSL item. It is flat, holds no positions and knows no declarations:
-//! `S(x)` is a call until typing finds that `S` is a struct.
+//! GLSL's declarations and types, and its names for the common parts of the tree.
 
-use crate::base::{Arena, Id, List, Lists, Problem, Symbol, TokenIndex};
+use crate::base::{Id, List, Symbol, TokenIndex};
 use crate::glsl::Gate;
 use crate::glsl::qualifiers::{QualifierWord, SpirvWord};
-use crate::types::{BinaryOp, GenericKind, Scalar, Type, UnaryOp};
+use crate::parse::syntax as common;
+use crate::types::{GenericKind, Scalar, Type};
 
+pub use common::{Attribute, Jump, Name};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Glsl;
+
+impl common::Grammar for Glsl {
+    type Declaration = Declaration;
+    type Type = TypeSpecifier;
+    type State = ();
+    const HAS_EXTENSIONS: bool = true;
+}
+
+pub type Syntax = common::Syntax<Glsl>;
+pub type Expr = common::Expr<Glsl>;
+pub type ExprKind = common::ExprKind<Glsl>;
 pub type ExprId = Id<Expr>;
+pub type Stmt = common::Stmt<Glsl>;
+pub type StmtKind = common::StmtKind<Glsl>;
 pub type StmtId = Id<Stmt>;
 pub type TypeId = Id<TypeSpecifier>;
-
-#[derive(Debug, Default, PartialEq)]
-pub struct Syntax {
-    /// One, unless the item is empty or broken.
-    pub declarations: Vec<Declaration>,
-    pub exprs: Arena<Expr>,
-    pub expr_lists: Lists<ExprId>,
-    pub stmts: Arena<Stmt>,
-    pub stmt_lists: Lists<StmtId>,
-    pub types: Arena<TypeSpecifier>,
-    /// Each identifier that the item may declare or look up, once: all but those after a dot and
-    /// the names of layout qualifiers and attributes.
-    pub names: Vec<Symbol>,
-    /// Whether its meaning can depend on the stage and the stage's modes: it has a `gl_` name, or
-    /// it is not a function and has a qualifier of inputs or outputs or a `spirv_execution_mode`.
-    pub sees_stage: bool,
-    pub features: Vec<Feature>,
-    pub problems: Vec<(TokenIndex, Problem)>,
-}
-
-/// Syntax that not every version has, and that leaves no other trace in the tree: a literal's
-/// suffix, a string, a cast, a stray semicolon.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Feature {
-    pub gate: &'static Gate,
-    pub phrase: &'static str,
-    pub token: TokenIndex,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Name {
-    pub symbol: Symbol,
-    pub token: TokenIndex,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Expr {
-    pub kind: ExprKind,
-    /// The operator, or the name of the callee or field.
-    pub token: TokenIndex,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ExprKind {
-    Error,
-    Name(Symbol),
-    /// In the form of [`crate::types::arithmetic`], rounded to its type.
-    Literal(Scalar, u64),
-    /// With escapes decoded.
-    String(Symbol),
-    Unary(UnaryOp, ExprId),
-    /// `op` is `Add` or `Subtract`.
-    Increment {
-        op: BinaryOp,
-        postfix: bool,
-        target: ExprId,
-    },
-    Binary(BinaryOp, ExprId, ExprId),
-    Assign(Option<BinaryOp>, ExprId, ExprId),
-    Conditional(ExprId, ExprId, ExprId),
-    Comma(ExprId, ExprId),
-    Index(ExprId, ExprId),
-    Field(ExprId, Symbol),
-    /// `a.length()`.
-    Method(ExprId, Symbol, List),
-    Call(Symbol, List),
-    /// A call of a type that is a keyword or has array dimensions.
-    Construct(TypeId, List),
-    /// `(type) x`, of `GL_NV_explicit_typecast`.
-    Cast(TypeId, ExprId),
-    /// `nonuniformEXT(x)`.
-    NonUniform(ExprId),
-    /// `{a, b}`, only as an initialiser.
-    Initializers(List),
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Stmt {
-    pub kind: StmtKind,
-    /// The first token.
-    pub token: TokenIndex,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum StmtKind {
-    /// A lone semicolon, or what could not be parsed.
-    Empty,
-    Expr(ExprId),
-    Declaration(Box<Declaration>),
-    /// `end` is the closing brace.
-    Block {
-        statements: List,
-        end: TokenIndex,
-    },
-    If {
-        condition: ExprId,
-        then: StmtId,
-        otherwise: Option<StmtId>,
-    },
-    /// The statements have the labels among them.
-    Switch {
-        selector: ExprId,
-        statements: List,
-    },
-    /// `default` has no value.
-    Case(Option<ExprId>),
-    /// `for` and `while`. The condition is an `Expr`, or a `Declaration` with an initialiser.
-    Loop {
-        init: Option<StmtId>,
-        condition: Option<StmtId>,
-        step: Option<ExprId>,
-        body: StmtId,
-    },
-    DoWhile {
-        body: StmtId,
-        condition: ExprId,
-    },
-    Attributed(Box<[Attribute]>, StmtId),
-    Return(Option<ExprId>),
-    Jump(Jump),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Jump {
-    Break,
-    Continue,
-    Discard,
-    Demote,
-    TerminateInvocation,
-    TerminateRay,
-    IgnoreIntersection,
-}
-
-/// One entry of `[[unroll, dependency_length(4)]]`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Attribute {
-    pub name: Name,
-    pub arguments: List,
-}
+pub type Dimensions = common::Dimensions<Glsl>;
 
 #[derive(Debug, PartialEq)]
 pub enum Declaration {
@@ -185,9 +64,6 @@ pub struct Declarator {
     pub dimensions: Dimensions,
     pub initializer: Option<ExprId>,
 }
-
-/// Array sizes, outermost first, each with its opening bracket. None is `[]`.
-pub type Dimensions = Vec<(TokenIndex, Option<ExprId>)>;
 
 #[derive(Debug, PartialEq)]
 pub struct Block {

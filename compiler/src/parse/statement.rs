@@ -1,9 +1,8 @@
 //! Statements.
 
-use super::parser::{CHAINED, NESTED, Parser};
+use super::parser::{CHAINED, NESTED, Parser, Rules};
 use super::problems;
-use super::specifier::{is_qualifier, is_type};
-use super::syntax::{Declaration, ExprId, Jump, Stmt, StmtId, StmtKind, Variables};
+use super::syntax::{Attribute, ExprId, Grammar, Jump, Stmt, StmtId, StmtKind};
 use crate::base::{List, TokenIndex};
 use crate::lex::Token;
 
@@ -20,8 +19,11 @@ fn jump(token: Token) -> Option<Jump> {
     })
 }
 
-impl Parser<'_> {
-    pub fn compound(&mut self) -> StmtId {
+impl<G: Grammar> Parser<'_, G>
+where
+    Self: Rules<G>,
+{
+    pub fn compound(&mut self) -> StmtId<G> {
         let token = self.index();
         let (statements, end) = self.braced();
         self.out.stmts.push(Stmt { kind: StmtKind::Block { statements, end }, token })
@@ -45,7 +47,7 @@ impl Parser<'_> {
     }
 
     /// Recovers from any error in it, unless the parser was stuck before.
-    fn statement(&mut self) -> StmtId {
+    fn statement(&mut self) -> StmtId<G> {
         let (start, token) = (self.at, self.index());
         if self.is_stuck {
             return self.out.stmts.push(Stmt { kind: StmtKind::Empty, token });
@@ -53,13 +55,13 @@ impl Parser<'_> {
         self.start = start;
         let kind = match self.token {
             Token::OPEN_BRACE => return self.compound(),
-            Token::IF => self.selection(),
+            Token::IF => self.own_statement().unwrap_or_else(|| self.selection()),
+            Token::OPEN_BRACKET => self.own_statement().unwrap_or_else(|| self.simple_statement()),
             Token::FOR => self.for_loop(),
             Token::WHILE => self.while_loop(),
             Token::DO => self.do_loop(),
             Token::SWITCH => self.switch(),
             Token::CASE | Token::DEFAULT => self.case(),
-            Token::OPEN_BRACKET if self.peek(1) == Token::OPEN_BRACKET => self.attributed(),
             _ => self.simple_statement(),
         };
         if self.is_stuck {
@@ -69,7 +71,7 @@ impl Parser<'_> {
     }
 
     /// One that ends in a semicolon.
-    fn simple_statement(&mut self) -> StmtKind {
+    fn simple_statement(&mut self) -> StmtKind<G> {
         let kind = match self.token {
             Token::SEMICOLON => StmtKind::Empty,
             Token::RETURN => {
@@ -91,20 +93,8 @@ impl Parser<'_> {
         }
     }
 
-    fn is_declaration(&self) -> bool {
-        match self.token {
-            Token::PRECISION | Token::STRUCT => true,
-            Token::NONUNIFORM => self.peek(1) != Token::OPEN_PAREN,
-            token if token.is_name() => {
-                self.token_at(self.after_brackets(self.at + 1)).is_name() || is_type(self.peek(1))
-            }
-            token if is_type(token) => self.token_at(self.after_type(self.at)) != Token::OPEN_PAREN,
-            token => is_qualifier(token),
-        }
-    }
-
     /// A keyword and what follows it in parentheses. None if that could not be parsed.
-    fn header<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub fn header<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.advance();
         let open = self.at;
         self.expect(Token::OPEN_PAREN);
@@ -117,16 +107,22 @@ impl Parser<'_> {
         None
     }
 
-    fn header_expression(&mut self) -> ExprId {
+    fn header_expression(&mut self) -> ExprId<G> {
         self.header(Self::expression).unwrap_or_else(|| self.hole())
     }
 
-    fn body(&mut self) -> StmtId {
+    fn body(&mut self) -> StmtId<G> {
         self.nested(NESTED, Self::statement)
     }
 
-    fn selection(&mut self) -> StmtKind {
-        let (condition, then) = (self.header_expression(), self.body());
+    fn selection(&mut self) -> StmtKind<G> {
+        let condition = self.header_expression();
+        self.branches(condition)
+    }
+
+    /// What follows the header of an `if`.
+    pub fn branches(&mut self, condition: ExprId<G>) -> StmtKind<G> {
+        let then = self.body();
         let otherwise = self.eat(Token::ELSE).then(|| match self.token {
             Token::IF => self.nested(CHAINED, Self::statement),
             _ => self.body(),
@@ -134,12 +130,12 @@ impl Parser<'_> {
         StmtKind::If { condition, then, otherwise }
     }
 
-    fn switch(&mut self) -> StmtKind {
+    fn switch(&mut self) -> StmtKind<G> {
         let selector = self.header_expression();
         StmtKind::Switch { selector, statements: self.braced().0 }
     }
 
-    fn case(&mut self) -> StmtKind {
+    fn case(&mut self) -> StmtKind<G> {
         let is_default = self.token == Token::DEFAULT;
         self.advance();
         let value = (!is_default).then(|| self.expression());
@@ -147,7 +143,7 @@ impl Parser<'_> {
         StmtKind::Case(value)
     }
 
-    fn for_loop(&mut self) -> StmtKind {
+    fn for_loop(&mut self) -> StmtKind<G> {
         // The declaration is kept even if the rest fails, since the body uses its names.
         let mut init = None;
         let rest = self.header(|parser| {
@@ -164,7 +160,7 @@ impl Parser<'_> {
         StmtKind::Loop { init, condition, step, body: self.body() }
     }
 
-    fn loop_start(&mut self) -> StmtKind {
+    fn loop_start(&mut self) -> StmtKind<G> {
         if self.is_declaration() {
             return StmtKind::Declaration(self.declaration().into());
         }
@@ -173,29 +169,23 @@ impl Parser<'_> {
         StmtKind::Expr(start)
     }
 
-    fn while_loop(&mut self) -> StmtKind {
+    fn while_loop(&mut self) -> StmtKind<G> {
         let condition = self.header(Self::condition);
         StmtKind::Loop { init: None, condition, step: None, body: self.body() }
     }
 
     /// An expression, or a variable with its initializer.
-    fn condition(&mut self) -> StmtId {
+    fn condition(&mut self) -> StmtId<G> {
         let token = self.index();
         let kind = if self.is_declaration() {
-            let (qualifiers, ty) = (self.qualifiers(), self.type_specifier());
-            let declarator = self.declarator();
-            if declarator.initializer.is_none() {
-                self.expected("`=`");
-            }
-            let variables = Variables { qualifiers, ty, declarators: [declarator].into() };
-            StmtKind::Declaration(Declaration::Variables(variables).into())
+            StmtKind::Declaration(self.condition_variable().into())
         } else {
             StmtKind::Expr(self.expression())
         };
         self.out.stmts.push(Stmt { kind, token })
     }
 
-    fn do_loop(&mut self) -> StmtKind {
+    fn do_loop(&mut self) -> StmtKind<G> {
         self.advance();
         let body = self.body();
         if self.is_leaving_body {
@@ -210,9 +200,8 @@ impl Parser<'_> {
         StmtKind::DoWhile { body, condition }
     }
 
-    fn attributed(&mut self) -> StmtKind {
-        let (token, mut attributes) = (self.index(), Vec::new());
-        self.attributes(&mut attributes);
+    /// The statement after attributes that start at `token`.
+    pub fn attributed(&mut self, token: TokenIndex, attributes: Vec<Attribute>) -> StmtKind<G> {
         if !matches!(self.token, Token::IF | Token::SWITCH | Token::FOR | Token::WHILE | Token::DO)
         {
             self.report(token, problems::misplaced_attribute());

@@ -4,8 +4,8 @@
 //! returns at once and builds holes, until one that can recover does so.
 
 use super::problems;
-use super::syntax::{ExprId, Feature, Name, StmtId, Syntax};
-use crate::base::{Arena, Problem, Symbols, TokenIndex};
+use super::syntax::{ExprId, Feature, Grammar, Name, StmtId, StmtKind, Syntax};
+use crate::base::{Arena, Lists, Problem, Symbols, TokenIndex};
 use crate::glsl::Gate;
 use crate::lex::Token;
 use rustc_hash::FxHashSet;
@@ -21,7 +21,21 @@ pub(super) const NESTED: u32 = 16;
 /// The cost of one more `else if`, `?:` or `=` in a row.
 pub(super) const CHAINED: u32 = 4;
 
-pub(super) struct Parser<'a> {
+/// Where the common rules hand over to those of a language.
+pub(super) trait Rules<G: Grammar> {
+    fn is_declaration(&self) -> bool;
+    /// With its semicolon. It recovers from any error in it.
+    fn declaration(&mut self) -> G::Declaration;
+    /// The variable and initializer that stand for a condition.
+    fn condition_variable(&mut self) -> G::Declaration;
+    /// A statement that only this language has, if one starts here.
+    fn own_statement(&mut self) -> Option<StmtKind<G>>;
+    /// A cast, if the parenthesis here opens one.
+    fn cast(&mut self) -> Option<ExprId<G>>;
+    fn primary(&mut self) -> ExprId<G>;
+}
+
+pub(super) struct Parser<'a, G: Grammar> {
     pub symbols: &'a Symbols,
     pub tokens: &'a [Token],
     pub at: usize,
@@ -39,13 +53,14 @@ pub(super) struct Parser<'a> {
     pub is_leaving_body: bool,
     pub brace_balance: OnceCell<i32>,
     /// The elements of the lists being parsed.
-    pub open_exprs: Vec<ExprId>,
-    pub open_stmts: Vec<StmtId>,
-    named: FxHashSet<Token>,
-    pub out: Syntax,
+    pub open_exprs: Vec<ExprId<G>>,
+    pub open_stmts: Vec<StmtId<G>>,
+    pub named: FxHashSet<Token>,
+    pub state: G::State,
+    pub out: Syntax<G>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a, G: Grammar> Parser<'a, G> {
     pub fn new(symbols: &'a Symbols, tokens: &'a [Token]) -> Self {
         let names = (tokens.len() / 4).min(100);
         Parser {
@@ -63,13 +78,18 @@ impl<'a> Parser<'a> {
             open_exprs: Vec::new(),
             open_stmts: Vec::new(),
             named: FxHashSet::with_capacity_and_hasher(names, Default::default()),
+            state: G::State::default(),
             out: Syntax {
                 declarations: Vec::with_capacity(1),
                 exprs: Arena::with_capacity(tokens.len() / 2),
                 stmts: Arena::with_capacity(tokens.len() / 16),
                 types: Arena::with_capacity(1 + tokens.len() / 32),
                 names: Vec::with_capacity(names),
-                ..Syntax::default()
+                expr_lists: Lists::default(),
+                stmt_lists: Lists::default(),
+                sees_stage: false,
+                features: Vec::new(),
+                problems: Vec::new(),
             },
         }
     }

@@ -2,12 +2,12 @@
 
 use super::parser::Parser;
 use super::problems;
-use super::syntax::{Declaration, Name};
+use super::syntax::{Grammar, Name};
 use crate::base::Problem;
 use crate::glsl::keywords::{self, Meaning};
 use crate::lex::{Class, MAX_TOKEN_LENGTH, Token};
 
-impl Parser<'_> {
+impl<G: Grammar> Parser<'_, G> {
     #[cold]
     pub fn expected(&mut self, what: &str) {
         if !self.is_stuck {
@@ -35,6 +35,7 @@ impl Parser<'_> {
 
     /// Explains a name in the current statement that was probably meant as a keyword.
     fn missing_keyword(&self) -> Option<String> {
+        G::HAS_EXTENSIONS.then_some(())?;
         let names = self.tokens.get(self.start..self.at)?.iter().filter(|token| token.is_name());
         let keyword =
             names.filter_map(|name| keywords::find(name.spelling(self.symbols))).next()?;
@@ -63,7 +64,7 @@ impl Parser<'_> {
     }
 
     /// The index after the brace that closes the one at `at`.
-    fn after_braces(&self, at: usize) -> usize {
+    pub fn after_braces(&self, at: usize) -> usize {
         let mut depth = 0;
         let closes = |&token: &Token| {
             depth += balance(token, Token::OPEN_BRACE, Token::CLOSE_BRACE);
@@ -117,9 +118,9 @@ impl Parser<'_> {
         }
     }
 
-    /// Stands in for the declaration from `start` to here, with the names that it seems to declare.
+    /// The names that the broken declaration from `start` to here seems to declare.
     #[cold]
-    pub fn broken(&mut self, start: usize) -> Declaration {
+    pub fn seeming_names(&mut self, start: usize) -> Vec<Name> {
         let (mut names, mut depth) = (Vec::new(), 0);
         for at in start + 1..self.at {
             let (before, token) = (self.tokens[at - 1], self.tokens[at]);
@@ -137,7 +138,7 @@ impl Parser<'_> {
                 names.push(Name { symbol: token.symbol(), token: at as u32 });
             }
         }
-        Declaration::Broken(names)
+        names
     }
 
     /// Opening braces less closing ones, in the whole item.

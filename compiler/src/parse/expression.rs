@@ -1,17 +1,17 @@
 //! Expressions, by precedence climbing.
 
-use super::parser::{CHAINED, NESTED, Parser};
+use super::parser::{CHAINED, NESTED, Parser, Rules};
 use super::problems;
-use super::specifier::is_type;
-use super::syntax::{Expr, ExprId, ExprKind};
+use super::syntax::{Dimensions, Expr, ExprId, ExprKind, Grammar};
 use crate::base::{List, TokenIndex};
-use crate::glsl::{Extension, Gate};
-use crate::lex::{Class, MAX_TOKEN_LENGTH, Token};
-use crate::types::{BinaryOp, Scalar, UnaryOp};
+use crate::lex::Token;
+use crate::types::{BinaryOp, UnaryOp};
 
 /// The most operators from the root of an expression to a leaf. A chain such as `a + b + c` is
 /// parsed by a loop, but later stages recurse over it.
 const MAX_HEIGHT: usize = 4096;
+
+const MAX_DIMENSIONS: usize = 64;
 
 /// The precedence of `<` and `>`.
 const RELATIONAL: u8 = 8;
@@ -59,23 +59,26 @@ fn compound_assignment(token: Token) -> Option<BinaryOp> {
     })
 }
 
-fn increment(operator: Token, postfix: bool, target: ExprId) -> ExprKind {
+fn increment<G: Grammar>(operator: Token, postfix: bool, target: ExprId<G>) -> ExprKind<G> {
     let op = if operator == Token::INCREMENT { BinaryOp::Add } else { BinaryOp::Subtract };
     ExprKind::Increment { op, postfix, target }
 }
 
-impl Parser<'_> {
+impl<G: Grammar> Parser<'_, G>
+where
+    Self: Rules<G>,
+{
     #[inline]
-    fn add(&mut self, kind: ExprKind, token: TokenIndex) -> ExprId {
+    pub fn add(&mut self, kind: ExprKind<G>, token: TokenIndex) -> ExprId<G> {
         let kind = if self.is_stuck { ExprKind::Error } else { kind };
         self.out.exprs.push(Expr { kind, token })
     }
 
-    pub fn hole(&mut self) -> ExprId {
+    pub fn hole(&mut self) -> ExprId<G> {
         self.add(ExprKind::Error, self.index())
     }
 
-    pub fn expression(&mut self) -> ExprId {
+    pub fn expression(&mut self) -> ExprId<G> {
         let mut left = self.assignment();
         while self.token == Token::COMMA {
             let token = self.advance();
@@ -85,7 +88,7 @@ impl Parser<'_> {
         left
     }
 
-    pub fn assignment(&mut self) -> ExprId {
+    pub fn assignment(&mut self) -> ExprId<G> {
         let target = self.conditional();
         let op = compound_assignment(self.token);
         if op.is_none() && self.token != Token::ASSIGN {
@@ -97,7 +100,7 @@ impl Parser<'_> {
     }
 
     #[inline]
-    pub fn conditional(&mut self) -> ExprId {
+    pub fn conditional(&mut self) -> ExprId<G> {
         let condition = self.binary(0);
         if self.token != Token::QUESTION {
             return condition;
@@ -110,12 +113,12 @@ impl Parser<'_> {
     }
 
     /// An expression that a `>` ends.
-    pub fn generic_argument(&mut self) -> ExprId {
+    pub fn generic_argument(&mut self) -> ExprId<G> {
         self.binary(RELATIONAL)
     }
 
     /// Reads operators that bind tighter than `floor`.
-    fn binary(&mut self, floor: u8) -> ExprId {
+    fn binary(&mut self, floor: u8) -> ExprId<G> {
         let mut left = self.unary();
         while let Some((op, precedence)) = binary_operator(self.token).filter(|row| row.1 > floor) {
             let token = self.advance();
@@ -125,7 +128,7 @@ impl Parser<'_> {
         left
     }
 
-    fn unary(&mut self) -> ExprId {
+    pub fn unary(&mut self) -> ExprId<G> {
         let op = match self.token {
             Token::PLUS => UnaryOp::Plus,
             Token::MINUS => UnaryOp::Negate,
@@ -136,7 +139,7 @@ impl Parser<'_> {
                 let target = self.nested(NESTED, Self::unary);
                 return self.add(increment(operator, false, target), token);
             }
-            Token::OPEN_PAREN if self.is_cast() => return self.nested(NESTED, Self::cast),
+            Token::OPEN_PAREN => return self.cast().unwrap_or_else(|| self.postfix()),
             _ => return self.postfix(),
         };
         let token = self.advance();
@@ -144,27 +147,7 @@ impl Parser<'_> {
         self.add(ExprKind::Unary(op, operand), token)
     }
 
-    /// `(name) - x` is taken for a subtraction: no type with a name can be cast from a negation.
-    fn is_cast(&self) -> bool {
-        let (inside, after) = (self.peek(1), self.peek(3));
-        if inside.is_name() {
-            let starts_operand = after.class() != Class::Fixed || after == Token::OPEN_PAREN;
-            return self.peek(2) == Token::CLOSE_PAREN && (starts_operand || is_type(after));
-        }
-        is_type(inside) && self.token_at(self.after_type(self.at + 1)) == Token::CLOSE_PAREN
-    }
-
-    fn cast(&mut self) -> ExprId {
-        const CASTS: Gate = Gate::extension(&[Extension::NV_explicit_typecast]);
-        let token = self.advance();
-        self.uses(&CASTS, "a cast in the style of C", token);
-        let ty = self.type_specifier();
-        self.expect(Token::CLOSE_PAREN);
-        let operand = self.unary();
-        self.add(ExprKind::Cast(ty, operand), token)
-    }
-
-    fn postfix(&mut self) -> ExprId {
+    fn postfix(&mut self) -> ExprId<G> {
         let mut base = self.primary();
         loop {
             let (kind, token) = match self.token {
@@ -193,54 +176,7 @@ impl Parser<'_> {
         }
     }
 
-    fn primary(&mut self) -> ExprId {
-        let (first, token) = (self.token, self.index());
-        let kind = match first.class() {
-            Class::Name if !self.is_array_constructor() => {
-                let name = self.name().symbol;
-                match self.token {
-                    Token::OPEN_PAREN => ExprKind::Call(name, self.arguments()),
-                    _ => ExprKind::Name(name),
-                }
-            }
-            Class::Fixed if first == Token::OPEN_PAREN => return self.parenthesized(),
-            Class::Fixed if first == Token::NONUNIFORM => {
-                self.advance();
-                ExprKind::NonUniform(self.parenthesized())
-            }
-            _ if first.is_name() || is_type(first) => {
-                let ty = self.type_specifier();
-                ExprKind::Construct(ty, self.arguments())
-            }
-            _ => self.literal(),
-        };
-        self.add(kind, token)
-    }
-
-    #[inline]
-    fn is_array_constructor(&self) -> bool {
-        self.peek(1) == Token::OPEN_BRACKET
-            && self.token_at(self.after_brackets(self.at + 1)) == Token::OPEN_PAREN
-    }
-
-    fn literal(&mut self) -> ExprKind {
-        let kind = match self.token {
-            Token::TRUE => ExprKind::Literal(Scalar::Bool, 1),
-            Token::FALSE => ExprKind::Literal(Scalar::Bool, 0),
-            token if token.class() == Class::Number => self.number(),
-            token => match token.string(self.symbols) {
-                Some(text) if text.len() <= MAX_TOKEN_LENGTH => self.string(text),
-                _ => {
-                    self.expected("an expression");
-                    ExprKind::Error
-                }
-            },
-        };
-        self.advance();
-        kind
-    }
-
-    fn parenthesized(&mut self) -> ExprId {
+    pub fn parenthesized(&mut self) -> ExprId<G> {
         self.expect(Token::OPEN_PAREN);
         if self.is_stuck {
             return self.hole();
@@ -259,7 +195,7 @@ impl Parser<'_> {
     }
 
     /// Elements with commas between, and the closing token. Only braces allow a last comma.
-    pub fn list(&mut self, close: Token, element: impl Fn(&mut Self) -> ExprId) -> List {
+    pub fn list(&mut self, close: Token, element: impl Fn(&mut Self) -> ExprId<G>) -> List {
         let start = self.open_exprs.len();
         let mut has_more = self.token != close && !self.is_stuck;
         while has_more {
@@ -273,13 +209,28 @@ impl Parser<'_> {
         list
     }
 
-    pub fn initializer(&mut self) -> ExprId {
+    pub fn initializer(&mut self) -> ExprId<G> {
         if self.token != Token::OPEN_BRACE {
             return self.assignment();
         }
         let token = self.advance();
         let elements = self.list(Token::CLOSE_BRACE, Self::initializer);
         self.add(ExprKind::Initializers(elements), token)
+    }
+
+    #[inline]
+    pub fn dimensions(&mut self) -> Dimensions<G> {
+        let mut dimensions = Dimensions::new();
+        while self.token == Token::OPEN_BRACKET {
+            let token = self.advance();
+            let is_sized = self.token != Token::CLOSE_BRACKET;
+            dimensions.push((token, is_sized.then(|| self.nested(NESTED, Self::conditional))));
+            self.expect(Token::CLOSE_BRACKET);
+            if dimensions.len() > MAX_DIMENSIONS {
+                self.fail(problems::too_many_dimensions(MAX_DIMENSIONS));
+            }
+        }
+        dimensions
     }
 
     /// Makes a hole of each expression that is too high. Operands stand before their operator.
@@ -304,7 +255,7 @@ impl Parser<'_> {
     }
 }
 
-fn operands(kind: ExprKind) -> ([Option<ExprId>; 3], List) {
+fn operands<G: Grammar>(kind: ExprKind<G>) -> ([Option<ExprId<G>>; 3], List) {
     use ExprKind::*;
     let none = List::default();
     match kind {
