@@ -86,7 +86,7 @@ impl ImageForm {
         let (set, op) = (Images::of(image), self.op);
         let shortest =
             self.images.contains(set).then(|| self.required | self.implied(image, is_half));
-        let mut optional = self.optional.iter();
+        let mut optional = self.optional.kinds();
         std::iter::successors(shortest, move |&arguments| Some(arguments | optional.next()?))
             .take_while(move |arguments| {
                 !EXCLUDED.iter().any(|row| arguments.intersects(row.0) && set.intersects(row.1))

@@ -59,6 +59,16 @@ bitflags::bitflags! {
     }
 }
 
+impl ImageArguments {
+    /// Each that is present, in order. Unlike `iter`, it takes no time over the others.
+    #[inline]
+    pub fn kinds(self) -> impl Iterator<Item = ImageArguments> {
+        std::iter::successors(Some(self.bits()), |bits| Some(bits & bits.wrapping_sub(1)))
+            .take_while(|&bits| bits != 0)
+            .map(|bits| ImageArguments::from_bits_retain(1 << bits.trailing_zeros()))
+    }
+}
+
 impl ImageOp {
     /// How many arguments one kind stands for.
     pub fn count(self, kind: ImageArguments) -> usize {
@@ -75,7 +85,7 @@ impl ImageOp {
 impl ImageCall {
     /// The number of arguments, the image included.
     pub fn arity(self) -> usize {
-        1 + self.arguments.iter().map(|kind| self.op.count(kind)).sum::<usize>()
+        1 + self.arguments.kinds().map(|kind| self.op.count(kind)).sum::<usize>()
     }
 
     /// The index of the first argument of a kind, if the call has one.

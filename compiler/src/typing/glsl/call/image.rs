@@ -113,7 +113,7 @@ impl Checker<'_> {
         let axes = image.dim.coordinates();
         let mut parameters = Parameters::new();
         parameters.push((Type::Image(image), Passing::Value));
-        for kind in call.arguments.iter() {
+        for kind in call.arguments.kinds() {
             let given = given.get(parameters.len()).copied();
             let value = |ty| (ty, Passing::Value);
             let parameter = match (kind, call.op) {
