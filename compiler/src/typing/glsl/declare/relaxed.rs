@@ -1,0 +1,90 @@
+//! `GL_EXT_vulkan_glsl_relaxed`: plain uniforms and atomic counters become members of blocks.
+//!
+//! Each declaration redeclares its block with one member more, so that earlier code keeps its
+//! indices.
+
+use super::problems;
+use super::qualifiers::Stated;
+use crate::glsl::layouts::Storage;
+use crate::parse::glsl::syntax::Declarator;
+use crate::spirv::{DecorationKind, StorageClass};
+use crate::tree::{Binding, Variable};
+use crate::types::layout::Packing;
+use crate::types::{Block, Flags, Member, Opaque, Qualifiers, Struct, Type};
+use crate::typing::glsl::checker::Checker;
+
+const COUNTER: Type = Type::Opaque(Opaque::AtomicCounter);
+
+/// A block that relaxed rules make.
+struct Home {
+    name: String,
+    block: Block,
+    set: Option<u32>,
+    binding: Option<u32>,
+}
+
+impl Checker<'_> {
+    pub(super) fn is_gathered(&self, ty: Type) -> bool {
+        let is_relaxed = self.context.options.relaxed.is_some() && self.is_vulkan();
+        is_relaxed && (self.types.innermost(ty) == COUNTER || !self.types.contains_opaque(ty))
+    }
+
+    pub(super) fn gather(&mut self, stated: &Stated, declarator: &Declarator, ty: Type) {
+        let (name, text) = (declarator.name, self.text(declarator.name.symbol));
+        if declarator.initializer.is_some() {
+            self.report(name.token, problems::ignored_when_relaxed("initializer", text));
+        }
+        if stated.decoration(DecorationKind::Location).is_some() {
+            self.report(name.token, problems::ignored_when_relaxed("location", text));
+        }
+        let mut qualifiers = stated.qualifiers.clone();
+        let is_counter = self.types.innermost(ty) == COUNTER;
+        if is_counter {
+            qualifiers.flags |= Flags::VOLATILE | Flags::COHERENT;
+        } else if self.defaults().rules(Storage::UNIFORM).row_major {
+            qualifiers.flags |= Flags::ROW_MAJOR;
+        }
+        let ty = if is_counter { self.with_innermost(ty, Type::UINT) } else { ty };
+        let home = self.home(stated, is_counter);
+        let binding = self.add_gathered(&home, Member { name: name.symbol, ty, qualifiers, offset: None, align: None }, name.token);
+        self.declare(name, binding);
+    }
+
+    fn with_innermost(&self, ty: Type, inner: Type) -> Type {
+        let array = self.types.as_array(ty);
+        array.map_or(inner, |array| self.types.array(self.with_innermost(array.element, inner), array.length))
+    }
+
+    fn home(&self, stated: &Stated, is_counter: bool) -> Home {
+        let rules = self.context.options.relaxed.clone().unwrap_or_default();
+        if is_counter {
+            let (prefix, set) = rules.counter_block.unzip();
+            let number = stated.decoration(DecorationKind::Binding).unwrap_or(0);
+            let name = format!("{}_{number}", prefix.as_deref().unwrap_or("gl_AtomicCounterBlock"));
+            let block = Block { storage: StorageClass::StorageBuffer, packing: Some(Packing::Std430) };
+            return Home { name, block, set, binding: None };
+        }
+        let block = Block { storage: StorageClass::Uniform, packing: Some(Packing::Std140) };
+        match rules.uniform_block {
+            Some((name, set, binding)) => Home { name, block, set: Some(set), binding: Some(binding) },
+            None => Home { name: "gl_DefaultUniformBlock".to_owned(), block, set: None, binding: None },
+        }
+    }
+
+    fn add_gathered(&mut self, home: &Home, member: Member, token: u32) -> Binding {
+        let (key, variables) = (self.symbol(&home.name), &self.declarations.variables);
+        let gathered = &mut self.rare_defaults_mut().gathered;
+        let earlier = gathered.extract_if(.., |&mut id| variables[id].key == key).last();
+        let earlier = earlier.and_then(|id| variables[id].block(self.types)).map_or(&[][..], |of| &of.members);
+        let members = earlier.iter().cloned().chain([member]).collect();
+        let ty = Type::Struct(self.types.structs.intern(Struct { name: key, members, block: Some(home.block) }));
+        let mut qualifiers = Qualifiers::default();
+        for (kind, value) in [(DecorationKind::DescriptorSet, home.set), (DecorationKind::Binding, home.binding)] {
+            value.inspect(|&value| qualifiers.set(kind, &[value]));
+        }
+        let (name, storage) = (self.symbol(""), home.block.storage);
+        let id = self.add_variable(Variable { key, name, ty, storage, qualifiers, initializer: None, sized_by: None }, token);
+        self.rare_defaults_mut().gathered.push(id);
+        Binding::Member(id, earlier.len() as u32)
+    }
+}
