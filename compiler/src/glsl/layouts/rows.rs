@@ -12,7 +12,17 @@ use crate::types::layout::Packing;
 
 const fn row(name: &'static str, sites: Site, storage: Storage, effect: Effect) -> Layout {
     let gate = Gate::ALWAYS;
-    Layout { name, gate, sites, storage, effect, values: None, needs: &[], builtin: "", is_vulkan_only: false }
+    Layout {
+        name,
+        gate,
+        sites,
+        storage,
+        effect,
+        values: None,
+        needs: &[],
+        builtin: "",
+        is_vulkan_only: false,
+    }
 }
 
 const fn decoration(name: &'static str, sites: Site, storage: Storage, kind: D) -> Layout {
@@ -36,7 +46,13 @@ const fn desktop_format(name: &'static str, of: F, texel: Scalar) -> Layout {
     format(name, of, texel).gate(Gate::desktop(0))
 }
 
-const fn mode(name: &'static str, storage: Storage, stages: Stages, group: Group, mode: M) -> Layout {
+const fn mode(
+    name: &'static str,
+    storage: Storage,
+    stages: Stages,
+    group: Group,
+    mode: M,
+) -> Layout {
     row(name, Site::ALONE, storage, Effect::Mode(Some(group), mode)).only_in(stages)
 }
 
@@ -72,8 +88,7 @@ const fn depth(name: &'static str, effect: Effect) -> Layout {
 }
 
 const fn stencil(name: &'static str, group: Group, mode: M) -> Layout {
-    on_builtin(name, "gl_FragStencilRefARB", Effect::Mode(Some(group), mode))
-        .needs(EARLY_AND_LATE)
+    on_builtin(name, "gl_FragStencilRefARB", Effect::Mode(Some(group), mode)).needs(EARLY_AND_LATE)
 }
 
 const fn interlock(name: &'static str, mode: M, needs: &'static [Need]) -> Layout {
@@ -136,8 +151,13 @@ const DECLARED: Site = Site::VARIABLE.union(Site::BLOCK);
 const PLACED: Site = DECLARED.union(Site::MEMBER);
 const ANYWHERE: Site = PLACED.union(Site::ALONE);
 /// `in` and `out` are here for the sake of `taskNV` blocks.
-const LAID_OUT: Storage = Storage::RESOURCE.union(Storage::SHARED).union(Storage::HEAP).union(Storage::IO);
-const LOCATED: Storage = Storage::IO.union(Storage::UNIFORM).union(Storage::PAYLOAD).union(Storage::TILE_IMAGE).union(Storage::SPIRV);
+const LAID_OUT: Storage =
+    Storage::RESOURCE.union(Storage::SHARED).union(Storage::HEAP).union(Storage::IO);
+const LOCATED: Storage = Storage::IO
+    .union(Storage::UNIFORM)
+    .union(Storage::PAYLOAD)
+    .union(Storage::TILE_IMAGE)
+    .union(Storage::SPIRV);
 const BOUND: Storage = Storage::RESOURCE.union(Storage::SPIRV);
 const EVALUATION: Stages = Stages::of(&[Stage::TessEvaluation]);
 const MESHES: &[Extension] = &[EXT_mesh_shader, NV_mesh_shader];

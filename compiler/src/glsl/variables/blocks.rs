@@ -28,26 +28,31 @@ const fn per_view(row: BuiltinVariable) -> BuiltinVariable {
     row.and(Traits::PER_VIEW).needs(needs!(PerViewAttributesNV))
 }
 
-const POSITION: BuiltinVariable = member("gl_Position", VEC4, B::Position).and(Traits::REDECLARABLE);
-const POINT_SIZE: BuiltinVariable = member("gl_PointSize", FLOAT, B::PointSize).and(Traits::REDECLARABLE);
+const POSITION: BuiltinVariable =
+    member("gl_Position", VEC4, B::Position).and(Traits::REDECLARABLE);
+const POINT_SIZE: BuiltinVariable =
+    member("gl_PointSize", FLOAT, B::PointSize).and(Traits::REDECLARABLE);
 const TESSELLATION_POINT_SIZE: BuiltinVariable = POINT_SIZE
     .gate(Gate::desktop(0).or(&[EXT_tessellation_point_size, OES_tessellation_point_size]))
     .needs(needs!(TessellationPointSize));
 const GEOMETRY_POINT_SIZE: BuiltinVariable = POINT_SIZE
     .gate(Gate::desktop(0).or(&[EXT_geometry_point_size, OES_geometry_point_size]))
     .needs(needs!(GeometryPointSize));
-const MESH_CLIP: BuiltinVariable = unsized_member("gl_ClipDistance", FLOAT, B::ClipDistance).needs(needs!(ClipDistance));
-const MESH_CULL: BuiltinVariable = unsized_member("gl_CullDistance", FLOAT, B::CullDistance).needs(needs!(CullDistance));
+const MESH_CLIP: BuiltinVariable =
+    unsized_member("gl_ClipDistance", FLOAT, B::ClipDistance).needs(needs!(ClipDistance));
+const MESH_CULL: BuiltinVariable =
+    unsized_member("gl_CullDistance", FLOAT, B::CullDistance).needs(needs!(CullDistance));
 const CLIP: BuiltinVariable = MESH_CLIP.gate(Gate::desktop(0)).and(Traits::OPTIONAL);
 const CULL: BuiltinVariable = MESH_CULL.gate(Gate::desktop(450)).and(Traits::OPTIONAL);
 const PRIMITIVE_ID: BuiltinVariable = member("gl_PrimitiveID", INT, B::PrimitiveId);
 const LAYER: BuiltinVariable = member("gl_Layer", INT, B::Layer);
 const VIEWPORT_INDEX: BuiltinVariable = member("gl_ViewportIndex", INT, B::ViewportIndex);
 
-pub(super) const VIEWPORT_MASK: BuiltinVariable = unsized_member("gl_ViewportMask", INT, B::ViewportMaskNV)
-    .with(&[NV_viewport_array2])
-    .and(Traits::OPTIONAL)
-    .needs(needs!(ShaderViewportMaskNV));
+pub(super) const VIEWPORT_MASK: BuiltinVariable =
+    unsized_member("gl_ViewportMask", INT, B::ViewportMaskNV)
+        .with(&[NV_viewport_array2])
+        .and(Traits::OPTIONAL)
+        .needs(needs!(ShaderViewportMaskNV));
 pub(super) const SECONDARY_POSITION: BuiltinVariable =
     stereo(member("gl_SecondaryPositionNV", VEC4, B::SecondaryPositionNV));
 pub(super) const SECONDARY_VIEWPORT_MASK: BuiltinVariable =
@@ -67,13 +72,24 @@ const fn multiview(row: BuiltinVariable) -> BuiltinVariable {
         .needs(needs!(PerViewAttributesNV))
 }
 
-const fn per_vertex(instance: &'static str, stages: Stages, sized_by: Option<IoArray>, members: &'static [BuiltinVariable]) -> BuiltinBlock {
+const fn per_vertex(
+    instance: &'static str,
+    stages: Stages,
+    sized_by: Option<IoArray>,
+    members: &'static [BuiltinVariable],
+) -> BuiltinBlock {
     let is_output = !matches!(sized_by, Some(IoArray::InputVertices));
     let gate = Gate::ALWAYS.only_in(stages);
     BuiltinBlock { name: "gl_PerVertex", instance, gate, is_output, sized_by, members }
 }
 
-const fn mesh(name: &'static str, instance: &'static str, extension: &'static [Extension], sized_by: IoArray, members: &'static [BuiltinVariable]) -> BuiltinBlock {
+const fn mesh(
+    name: &'static str,
+    instance: &'static str,
+    extension: &'static [Extension],
+    sized_by: IoArray,
+    members: &'static [BuiltinVariable],
+) -> BuiltinBlock {
     let gate = Gate::extension(extension).only_in(Stages::MESH);
     BuiltinBlock { name, instance, gate, is_output: true, sized_by: Some(sized_by), members }
 }

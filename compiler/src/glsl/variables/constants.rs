@@ -64,7 +64,13 @@ macro_rules! limit {
 
 macro_rules! footprint {
     ($name:literal, $point:ident) => {{
-        let members = &[("anchor", $point), ("offset", $point), ("mask", UVEC2), ("lod", UINT), ("granularity", UINT)];
+        let members = &[
+            ("anchor", $point),
+            ("offset", $point),
+            ("mask", UVEC2),
+            ("lod", UINT),
+            ("granularity", UINT),
+        ];
         row($name, Gate::extension(&[NV_shader_texture_footprint]), ConstantValue::Struct(members))
     }};
 }

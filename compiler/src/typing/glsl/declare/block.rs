@@ -11,7 +11,9 @@ use crate::parse::glsl::syntax::{self as s, BlockMember, Declarator, Name};
 use crate::spirv::{Capability, DecorationKind, StorageClass};
 use crate::tree::{Binding, Referent, Variable};
 use crate::types::layout::{Packing, Rules};
-use crate::types::{Block, Flags, GenericKind, Member, Precision, Qualifiers, Scalar, Struct, Type};
+use crate::types::{
+    Block, Flags, GenericKind, Member, Precision, Qualifiers, Scalar, Struct, Type,
+};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -28,7 +30,10 @@ pub(super) struct Members {
 impl Members {
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&mut Member, &Stated, TokenIndex)> {
         let lines = &self.lines;
-        self.members.iter_mut().zip(&self.places).map(|(member, &(line, token))| (member, &lines[line], token))
+        self.members
+            .iter_mut()
+            .zip(&self.places)
+            .map(|(member, &(line, token))| (member, &lines[line], token))
     }
 
     fn name(&self, index: usize) -> Name {
@@ -37,7 +42,12 @@ impl Members {
 }
 
 fn is_memory_layout(effect: Effect) -> bool {
-    matches!(effect, Effect::Packing(_) | Effect::RowMajor(_) | Effect::Special(Special::Offset | Special::Align))
+    matches!(
+        effect,
+        Effect::Packing(_)
+            | Effect::RowMajor(_)
+            | Effect::Special(Special::Offset | Special::Align)
+    )
 }
 
 impl Checker<'_> {
@@ -61,7 +71,10 @@ impl Checker<'_> {
         let storage = self.block_class(&stated);
         self.declare_block_name(block.name, storage);
         let name = block.instance.as_ref().map_or(block.name, |instance| instance.name);
-        let ty = block.instance.as_ref().map_or(ty, |instance| self.instance_type(&stated, ty, instance));
+        let ty = block
+            .instance
+            .as_ref()
+            .map_or(ty, |instance| self.instance_type(&stated, ty, instance));
         let mut variable = self.new_variable(&stated, name, ty);
         qualifiers.needs.append(&mut variable.qualifiers.needs);
         (variable.storage, variable.qualifiers) = (storage, qualifiers);
@@ -71,7 +84,8 @@ impl Checker<'_> {
             return;
         }
         // No other global can have the name of its first member.
-        (variable.key, variable.name) = (names.first().map_or(name.symbol, |first| first.symbol), self.symbol(""));
+        (variable.key, variable.name) =
+            (names.first().map_or(name.symbol, |first| first.symbol), self.symbol(""));
         let id = self.add_variable(variable, name.token);
         (0..).zip(names).for_each(|(index, name)| self.declare(name, Binding::Member(id, index)));
         self.announce(id);
@@ -79,7 +93,8 @@ impl Checker<'_> {
 
     /// Whether there is enough sense in the qualifiers to go on.
     fn check_block(&mut self, stated: &mut Stated) -> bool {
-        let not_of_blocks = Storage::CONST | Storage::INOUT | Storage::TILE_IMAGE | Storage::TASK_PAYLOAD;
+        let not_of_blocks =
+            Storage::CONST | Storage::INOUT | Storage::TILE_IMAGE | Storage::TASK_PAYLOAD;
         if !self.scopes.is_global() {
             self.report(stated.token, problems::only_global("a block"));
             return false;
@@ -109,14 +124,19 @@ impl Checker<'_> {
     }
 
     fn check_resource_block(&mut self, stated: &Stated) {
-        for (which, place) in [(Special::PushConstant, "a `push_constant` block"), (Special::ShaderRecord, "a shader record")] {
+        for (which, place) in [
+            (Special::PushConstant, "a `push_constant` block"),
+            (Special::ShaderRecord, "a shader record"),
+        ] {
             if stated.has(which) {
                 self.forbid_binding(stated, place);
             }
         }
         self.forbid_layouts(stated, "this block", |effect| match effect {
             Effect::Decorate(DecorationKind::Location) => true,
-            Effect::Decorate(DecorationKind::BankNV | DecorationKind::MemberOffsetNV) => !stated.has(Special::PushConstant),
+            Effect::Decorate(DecorationKind::BankNV | DecorationKind::MemberOffsetNV) => {
+                !stated.has(Special::PushConstant)
+            }
             Effect::Special(Special::DescriptorHeap) => stated.has(Special::PushConstant),
             _ => false,
         });
@@ -128,7 +148,11 @@ impl Checker<'_> {
             BlockMember::Variables(line) if block.instance.is_none() => &line.declarators[..],
             _ => &[],
         });
-        block.instance.iter().chain(members).for_each(|declarator| self.bind(declarator.name.symbol, Binding::Error));
+        block
+            .instance
+            .iter()
+            .chain(members)
+            .for_each(|declarator| self.bind(declarator.name.symbol, Binding::Error));
     }
 
     fn block_class(&self, stated: &Stated) -> StorageClass {
@@ -144,8 +168,12 @@ impl Checker<'_> {
     /// None for a block whose memory has no layout.
     fn memory_rules(&mut self, stated: &Stated) -> Option<Rules> {
         let default = match stated.storage {
-            _ if stated.has(Special::PushConstant) || stated.words.contains(Words::TASK) => Rules::new(Packing::Std430),
-            Storage::UNIFORM | Storage::BUFFER | Storage::SHARED => self.defaults().rules(stated.storage),
+            _ if stated.has(Special::PushConstant) || stated.words.contains(Words::TASK) => {
+                Rules::new(Packing::Std430)
+            }
+            Storage::UNIFORM | Storage::BUFFER | Storage::SHARED => {
+                self.defaults().rules(stated.storage)
+            }
             Storage::RESOURCE_HEAP | Storage::SAMPLER_HEAP => Rules::new(Packing::Scalar),
             _ => {
                 self.forbid_layouts(stated, "a block that is not in a buffer", is_memory_layout);
@@ -156,7 +184,13 @@ impl Checker<'_> {
     }
 
     /// The type of a block and the names of its members. `qualifiers` are those of its variable.
-    fn block_struct(&mut self, stated: &Stated, block: &s::Block, name: Symbol, qualifiers: &mut Qualifiers) -> (Id<Struct>, Vec<Name>) {
+    fn block_struct(
+        &mut self,
+        stated: &Stated,
+        block: &s::Block,
+        name: Symbol,
+        qualifiers: &mut Qualifiers,
+    ) -> (Id<Struct>, Vec<Name>) {
         let rules = self.memory_rules(stated);
         let mut members = self.members(stated, block, rules);
         if stated.is(Storage::IO) {
@@ -166,7 +200,8 @@ impl Checker<'_> {
             self.route_block(stated, qualifiers, members.iter_mut());
         }
         let names: Vec<_> = (0..members.members.len()).map(|index| members.name(index)).collect();
-        let kind = Block { storage: self.block_class(stated), packing: rules.map(|rules| rules.packing) };
+        let kind =
+            Block { storage: self.block_class(stated), packing: rules.map(|rules| rules.packing) };
         let of = Struct { name, members: members.members.into(), block: Some(kind) };
         if let Some(rules) = rules.filter(|_| !stated.is(Storage::HEAP)) {
             self.check_offsets(Rules::new(rules.packing), &of, &names);
@@ -174,28 +209,37 @@ impl Checker<'_> {
         (self.types.structs.intern(of), names)
     }
 
-    pub(super) fn members(&mut self, outer: &Stated, block: &s::Block, rules: Option<Rules>) -> Members {
+    pub(super) fn members(
+        &mut self,
+        outer: &Stated,
+        block: &s::Block,
+        rules: Option<Rules>,
+    ) -> Members {
         let mut members = Members::default();
         members.members.reserve_exact(block.members.len());
         members.lines.reserve_exact(block.members.len());
         for (line, member) in block.members.iter().enumerate() {
             let (stated, base, declarators) = match member {
                 BlockMember::Variables(variables) => {
-                    let mut stated = self.stated(&variables.qualifiers, self.syntax.types[variables.ty].token);
+                    let mut stated =
+                        self.stated(&variables.qualifiers, self.syntax.types[variables.ty].token);
                     let base = self.known_type(variables.ty);
                     if !variables.qualifiers.is_empty() {
                         self.check_member_qualifiers(outer, &mut stated, base, rules.is_some());
                     }
                     (stated, base, &variables.declarators[..])
                 }
-                BlockMember::Block(inner) => {
-                    (self.stated(&[], inner.name.token), self.inner_block(outer, inner), inner.instance.as_slice())
-                }
+                BlockMember::Block(inner) => (
+                    self.stated(&[], inner.name.token),
+                    self.inner_block(outer, inner),
+                    inner.instance.as_slice(),
+                ),
             };
             for (at, declarator) in declarators.iter().enumerate() {
                 let is_last = line + 1 == block.members.len() && at + 1 == declarators.len();
                 let ty = self.member_type(outer, &stated, base, declarator, is_last);
-                let qualifiers = self.member_qualifiers(outer, &stated, base, declarator.name, rules);
+                let qualifiers =
+                    self.member_qualifiers(outer, &stated, base, declarator.name, rules);
                 self.add_member(&mut members.members, declarator, ty, qualifiers);
                 members.places.push((line, declarator.name.token));
                 if let Some(member) = members.members.last_mut() {
@@ -208,7 +252,13 @@ impl Checker<'_> {
         members
     }
 
-    fn check_member_qualifiers(&mut self, outer: &Stated, stated: &mut Stated, ty: Type, has_layout: bool) {
+    fn check_member_qualifiers(
+        &mut self,
+        outer: &Stated,
+        stated: &mut Stated,
+        ty: Type,
+        has_layout: bool,
+    ) {
         let repeatable = if outer.is(Storage::HEAP) { Storage::RESOURCE } else { outer.storage };
         self.allow_storage(stated, Storage::PLAIN | repeatable, "a member of this block");
         stated.storage = outer.storage;
@@ -228,7 +278,14 @@ impl Checker<'_> {
         });
     }
 
-    fn member_type(&mut self, outer: &Stated, stated: &Stated, base: Type, declarator: &Declarator, is_last: bool) -> Type {
+    fn member_type(
+        &mut self,
+        outer: &Stated,
+        stated: &Stated,
+        base: Type,
+        declarator: &Declarator,
+        is_last: bool,
+    ) -> Type {
         let (name, words) = (declarator.name, outer.words | stated.words);
         let ty = self.declared_type(base, declarator);
         let ty = self.with_views(words, ty, false, name);
@@ -239,23 +296,44 @@ impl Checker<'_> {
         let may_lack_size = !self.is_es() || is_last && outer.is(Storage::RESOURCE | Storage::HEAP);
         let ty = self.check_sizes(ty, name, may_lack_size);
         if outer.is(Storage::IO) && !words.contains(Words::TASK) {
-            self.check_interface_type(outer, words, if self.is_es() { self.types.innermost(ty) } else { ty }, name);
+            self.check_interface_type(
+                outer,
+                words,
+                if self.is_es() { self.types.innermost(ty) } else { ty },
+                name,
+            );
         } else if outer.is(Storage::HEAP) {
             self.check_heap_member(outer, stated, ty, name);
         } else if self.types.contains(ty, &|part| !self.fits_in_memory(part)) {
-            self.report(name.token, problems::misplaced_type(self.types.display(ty), "a member of a block"));
+            self.report(
+                name.token,
+                problems::misplaced_type(self.types.display(ty), "a member of a block"),
+            );
         }
         ty
     }
 
     pub(super) fn fits_in_memory(&self, ty: Type) -> bool {
         match ty {
-            Type::Generic(id) => matches!(self.types.generics[id].kind, GenericKind::LongVector | GenericKind::Spirv),
-            _ => !self.types.is_opaque(ty) && !self.is_buffer_type(ty) && ty.scalar().is_none_or(|scalar| scalar.bits() >= 8),
+            Type::Generic(id) => {
+                matches!(self.types.generics[id].kind, GenericKind::LongVector | GenericKind::Spirv)
+            }
+            _ => {
+                !self.types.is_opaque(ty)
+                    && !self.is_buffer_type(ty)
+                    && ty.scalar().is_none_or(|scalar| scalar.bits() >= 8)
+            }
         }
     }
 
-    fn member_qualifiers(&mut self, outer: &Stated, stated: &Stated, ty: Type, name: Name, rules: Option<Rules>) -> Qualifiers {
+    fn member_qualifiers(
+        &mut self,
+        outer: &Stated,
+        stated: &Stated,
+        ty: Type,
+        name: Name,
+        rules: Option<Rules>,
+    ) -> Qualifiers {
         let mut qualifiers = stated.decorated();
         qualifiers.flags |= outer.flags() & (Flags::MEMORY | Flags::PRECISE);
         if !(outer.is(Storage::IO) && self.text(name.symbol).starts_with("gl_")) {
@@ -271,12 +349,20 @@ impl Checker<'_> {
     }
 
     /// Once one member has a location all have, and the block has none.
-    fn locate_members(&mut self, outer: &Stated, block: &s::Block, members: &mut Members, qualifiers: &mut Qualifiers) {
+    fn locate_members(
+        &mut self,
+        outer: &Stated,
+        block: &s::Block,
+        members: &mut Members,
+        qualifiers: &mut Qualifiers,
+    ) {
         let location = |stated: &Stated| stated.decoration(DecorationKind::Location);
         for (member, stated, token) in members.iter_mut() {
             self.check_location(stated, member.ty, token);
         }
-        let Some(first) = members.lines.iter().find(|line| location(line).is_some()) else { return };
+        let Some(first) = members.lines.iter().find(|line| location(line).is_some()) else {
+            return;
+        };
         let gate = Gate::since(440, 0).or(&[ARB_enhanced_layouts]);
         self.require(gate, Subject::Phrase("the location of a member"), first.token);
         let dimensions = block.instance.as_ref().map_or(0, |instance| instance.dimensions.len());
@@ -292,7 +378,9 @@ impl Checker<'_> {
             member.qualifiers.set(DecorationKind::Location, &[next]);
             next = next.saturating_add(self.types.locations(member.ty));
         }
-        qualifiers.decorations.retain(|decoration| decoration.kind != DecorationKind::Location as u32);
+        qualifiers
+            .decorations
+            .retain(|decoration| decoration.kind != DecorationKind::Location as u32);
     }
 
     fn check_offsets(&mut self, rules: Rules, of: &Struct, names: &[Name]) {
@@ -301,17 +389,25 @@ impl Checker<'_> {
             return;
         }
         let mut placed: Vec<std::ops::Range<u32>> = Vec::with_capacity(names.len());
-        for ((member, name), offset) in of.members.iter().zip(names).zip(rules.offsets(self.types, of)) {
-            let (extent, text) = (rules.within(member).extent(self.types, member.ty), self.text(name.symbol));
+        for ((member, name), offset) in
+            of.members.iter().zip(names).zip(rules.offsets(self.types, of))
+        {
+            let (extent, text) =
+                (rules.within(member).extent(self.types, member.ty), self.text(name.symbol));
             let end = offset.saturating_add(extent.size);
             let is_in_order = placed.last().is_none_or(|last| last.end <= offset);
             match member.offset {
                 _ if member.ty.is_error() => continue,
-                _ if offset == u32::MAX => return self.report(name.token, problems::block_too_large(self.text(of.name))),
-                Some(stated) if !stated.is_multiple_of(extent.alignment) => {
-                    self.report(name.token, problems::misaligned_offset(text, stated, extent.alignment))
+                _ if offset == u32::MAX => {
+                    return self.report(name.token, problems::block_too_large(self.text(of.name)));
                 }
-                _ if !is_in_order && !self.is_vulkan() || placed.iter().any(|other| other.start < end && offset < other.end) => {
+                Some(stated) if !stated.is_multiple_of(extent.alignment) => self.report(
+                    name.token,
+                    problems::misaligned_offset(text, stated, extent.alignment),
+                ),
+                _ if !is_in_order && !self.is_vulkan()
+                    || placed.iter().any(|other| other.start < end && offset < other.end) =>
+                {
                     self.report(name.token, problems::overlapping_offset(text, offset))
                 }
                 _ => {}
@@ -333,13 +429,22 @@ impl Checker<'_> {
 
     fn instance_type(&mut self, stated: &Stated, block: Type, instance: &Declarator) -> Type {
         let ty = self.with_dimensions(block, &instance.dimensions);
-        let is_single = stated.has(Special::PushConstant) || stated.has(Special::ShaderRecord) || stated.is(Storage::HEAP);
+        let is_single = stated.has(Special::PushConstant)
+            || stated.has(Special::ShaderRecord)
+            || stated.is(Storage::HEAP);
         if instance.initializer.is_some() {
             self.report(instance.name.token, problems::unwanted_initializer("a block"));
         } else if is_single && !instance.dimensions.is_empty() {
-            self.report(instance.name.token, problems::misplaced_type(self.types.display(block), "an array"));
+            self.report(
+                instance.name.token,
+                problems::misplaced_type(self.types.display(block), "an array"),
+            );
         }
-        self.check_sizes(ty, instance.name, !self.is_es() || self.is_arrayed(stated) || stated.is(Storage::RESOURCE))
+        self.check_sizes(
+            ty,
+            instance.name,
+            !self.is_es() || self.is_arrayed(stated) || stated.is(Storage::RESOURCE),
+        )
     }
 
     fn block_variable(&mut self, stated: &Stated, variable: &mut Variable, name: Name) {
@@ -349,7 +454,9 @@ impl Checker<'_> {
                 self.add_words(stated.words & Words::PER_VERTEX, &mut variable.qualifiers);
             }
             Storage::UNIFORM | Storage::BUFFER => self.check_descriptor(stated, variable, name),
-            Storage::SHARED => variable.qualifiers.needs.push(Capability::WorkgroupMemoryExplicitLayoutKHR.into()),
+            Storage::SHARED => {
+                variable.qualifiers.needs.push(Capability::WorkgroupMemoryExplicitLayoutKHR.into())
+            }
             Storage::RESOURCE_HEAP | Storage::SAMPLER_HEAP => self.heap_variable(stated, variable),
             _ => {}
         }
@@ -372,7 +479,10 @@ impl Checker<'_> {
             self.define_reference(stated, block.name, of);
         }
         if let Some(instance) = &block.instance {
-            self.report(instance.name.token, problems::unwanted_instance("a block that declares a type"));
+            self.report(
+                instance.name.token,
+                problems::unwanted_instance("a block that declares a type"),
+            );
             self.bind(instance.name.symbol, Binding::Error);
         }
     }
@@ -381,7 +491,8 @@ impl Checker<'_> {
         let (block, alignment) = (Type::Struct(of), stated.special(Special::BufferReferenceAlign));
         let has_wider = |bytes| {
             self.types.contains(block, &|ty| {
-                let scalar = if let Type::Reference(_) = ty { Some(Scalar::U64) } else { ty.scalar() };
+                let scalar =
+                    if let Type::Reference(_) = ty { Some(Scalar::U64) } else { ty.scalar() };
                 scalar.is_some_and(|scalar| scalar.bytes() > bytes)
             })
         };
@@ -399,7 +510,11 @@ impl Checker<'_> {
         let mut stated = self.stated(&block.qualifiers, block.name.token);
         let is_reference = outer.is(Storage::HEAP) && stated.has(Special::BufferReference);
         let Some(instance) = block.instance.as_ref().filter(|_| is_reference) else {
-            let problem = if is_reference { problems::missing_instance("a block in a heap") } else { problems::nested_struct() };
+            let problem = if is_reference {
+                problems::missing_instance("a block in a heap")
+            } else {
+                problems::nested_struct()
+            };
             self.report(stated.token, problem);
             return Type::Error;
         };
@@ -407,7 +522,9 @@ impl Checker<'_> {
         let is_taken = |name: Symbol| self.scopes.get(name).is_some();
         let text = Some(self.text(block.name.symbol)).filter(|text| !text.is_empty());
         let stem = text.unwrap_or(self.text(instance.name.symbol));
-        let symbol = (0..).map(|count| self.symbol(&format!("{stem}@{count}"))).find(|&name| !is_taken(name));
+        let symbol = (0..)
+            .map(|count| self.symbol(&format!("{stem}@{count}")))
+            .find(|&name| !is_taken(name));
         let name = Name { symbol: symbol.unwrap_or(block.name.symbol), token: instance.name.token };
         let (of, _) = self.block_struct(&stated, block, name.symbol, &mut Qualifiers::default());
         self.define_reference(&stated, name, of);

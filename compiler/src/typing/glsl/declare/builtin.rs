@@ -5,15 +5,19 @@ use super::problems;
 use crate::base::{Id, Symbol, TokenIndex};
 use crate::glsl::Stages;
 use crate::glsl::limits::Limit;
-use crate::glsl::variables::{BLOCKS, BuiltinBlock, BuiltinConstant, BuiltinVariable, ConstantValue, Size, Traits};
+use crate::glsl::variables::{
+    BLOCKS, BuiltinBlock, BuiltinConstant, BuiltinVariable, ConstantValue, Size, Traits,
+};
 use crate::options::{Stage, Target};
 use crate::spirv::{BuiltIn, Capability, DecorationKind, ExecutionMode, Need, Op, StorageClass};
 use crate::tree::intrinsic::Instruction;
 use crate::tree::{Binding, ExprId, ExprKind, Intrinsic, IoArray, Variable};
-use crate::types::{Block, Flags, Length, Member, Operation, Precision, Qualifiers, Scalar, Struct, Type, Types};
+use crate::types::{
+    Block, Flags, Length, Member, Operation, Precision, Qualifiers, Scalar, Struct, Type, Types,
+};
 use crate::typing::Subject;
-use crate::typing::glsl::checker::Checker;
 use crate::typing::glsl::Dialect;
+use crate::typing::glsl::checker::Checker;
 
 /// What the tables have for a name.
 #[derive(Clone, Copy)]
@@ -38,12 +42,17 @@ impl Found {
 /// What the stage has under this name, or else what another stage has.
 pub(super) fn find(name: &str, stage: Stage) -> Option<Found> {
     let in_blocks = BLOCKS.iter().filter_map(|block| match block.instance {
-        "" => block.members.iter().find(|row| row.name == name).map(|row| Found::Member(block, row)),
+        "" => {
+            block.members.iter().find(|row| row.name == name).map(|row| Found::Member(block, row))
+        }
         instance => (instance == name).then_some(Found::Instance(block)),
     });
     let all = || {
         let constant = std::iter::once_with(|| BuiltinConstant::named(name).map(Found::Constant));
-        BuiltinVariable::named(name).map(Found::Variable).chain(constant.flatten()).chain(in_blocks.clone())
+        BuiltinVariable::named(name)
+            .map(Found::Variable)
+            .chain(constant.flatten())
+            .chain(in_blocks.clone())
     };
     all().find(|found| found.stages().contains(stage)).or_else(|| all().next())
 }
@@ -54,12 +63,18 @@ pub(super) fn class_of(is_output: bool) -> StorageClass {
 
 /// Before SPIR-V 1.5 one capability of an extension served for both.
 fn need_for(need: Need, target: Target) -> Need {
-    let is_layer = [Capability::ShaderLayer, Capability::ShaderViewportIndex].map(Need::from).contains(&need);
-    if is_layer && !target.has_spirv(5) { Capability::ShaderViewportIndexLayerEXT.into() } else { need }
+    let is_layer =
+        [Capability::ShaderLayer, Capability::ShaderViewportIndex].map(Need::from).contains(&need);
+    if is_layer && !target.has_spirv(5) {
+        Capability::ShaderViewportIndexLayerEXT.into()
+    } else {
+        need
+    }
 }
 
 fn qualifiers_of(row: &BuiltinVariable, dialect: &Dialect, stage: Stage) -> Qualifiers {
-    let has_precision = dialect.version.is_es() || row.is(Traits::PRECISION_ON_DESKTOP) && dialect.target.is_vulkan();
+    let has_precision = dialect.version.is_es()
+        || row.is(Traits::PRECISION_ON_DESKTOP) && dialect.target.is_vulkan();
     let mut qualifiers = Qualifiers {
         precision: if has_precision { row.precision } else { Precision::None },
         needs: row.needs.iter().map(|&need| need_for(need, dialect.target)).collect(),
@@ -73,7 +88,11 @@ fn qualifiers_of(row: &BuiltinVariable, dialect: &Dialect, stage: Stage) -> Qual
     let is_integer = row.ty.scalar().is_some_and(Scalar::is_integer);
     let is_helper = row.builtin == Some(BuiltIn::HelperInvocation);
     for (applies, kind, literals) in [
-        (stage == Stage::Fragment && is_integer && !row.is(Traits::OUTPUT), DecorationKind::Flat, &[][..]),
+        (
+            stage == Stage::Fragment && is_integer && !row.is(Traits::OUTPUT),
+            DecorationKind::Flat,
+            &[][..],
+        ),
         (row.is(Traits::PATCH), DecorationKind::Patch, &[]),
         (row.is(Traits::PER_VIEW), DecorationKind::PerViewNV, &[]),
         (row.is(Traits::SECONDARY), DecorationKind::Index, &[1]),
@@ -84,14 +103,22 @@ fn qualifiers_of(row: &BuiltinVariable, dialect: &Dialect, stage: Stage) -> Qual
             qualifiers.set(kind, literals);
         }
     }
-    if row.is(Traits::VOLATILE_IN_RAYS) && Stages::RAY_TRACING.contains(stage) && stage != Stage::AnyHit {
+    if row.is(Traits::VOLATILE_IN_RAYS)
+        && Stages::RAY_TRACING.contains(stage)
+        && stage != Stage::AnyHit
+    {
         qualifiers.flags |= Flags::VOLATILE;
     }
     qualifiers
 }
 
 /// The variable of a row, with no size where the stage's modes give one.
-pub(super) fn variable_of(row: &BuiltinVariable, types: &Types, dialect: &Dialect, stage: Stage) -> Variable {
+pub(super) fn variable_of(
+    row: &BuiltinVariable,
+    types: &Types,
+    dialect: &Dialect,
+    stage: Stage,
+) -> Variable {
     let name = types.symbols.intern(row.name);
     let ty = match row.array {
         None => row.ty,
@@ -111,7 +138,11 @@ pub(super) fn variable_of(row: &BuiltinVariable, types: &Types, dialect: &Dialec
 
 impl Checker<'_> {
     /// For a name that no scope has.
-    pub(in crate::typing::glsl) fn builtin_variable(&mut self, name: Symbol, token: TokenIndex) -> Option<Binding> {
+    pub(in crate::typing::glsl) fn builtin_variable(
+        &mut self,
+        name: Symbol,
+        token: TokenIndex,
+    ) -> Option<Binding> {
         let found = self.find_builtin(name)?;
         self.require_builtin(found, name, token);
         if !found.stages().contains(self.stage()?) {
@@ -132,20 +163,29 @@ impl Checker<'_> {
     }
 
     /// The value that the shader sees of a variable that SPIR-V has in another form.
-    pub(in crate::typing::glsl) fn adapt_builtin(&mut self, name: Symbol, variable: ExprId) -> ExprId {
+    pub(in crate::typing::glsl) fn adapt_builtin(
+        &mut self,
+        name: Symbol,
+        variable: ExprId,
+    ) -> ExprId {
         static TRANSPOSE: Instruction = Instruction::core([Op::Transpose; 4]);
         static BITCAST: Instruction = Instruction::core([Op::Bitcast; 4]);
         let token = self[variable].token;
-        let (instruction, operand, ty) = match (BuiltinVariable::named(self.text(name)).next(), self[variable].ty) {
-            (Some(row), Type::Matrix(scalar, columns, rows)) if row.is(Traits::TRANSPOSED) => {
-                (&TRANSPOSE, variable, Type::Matrix(scalar, rows, columns))
-            }
-            (Some(row), Type::Vector(scalar, 4)) if row.is(Traits::WIDE_MASK) => {
-                let low = Operation::Swizzle([0, 1].into_iter().collect());
-                (&BITCAST, self.operation(low, Type::Vector(scalar, 2), &[variable], token), Type::Scalar(Scalar::U64))
-            }
-            _ => return variable,
-        };
+        let (instruction, operand, ty) =
+            match (BuiltinVariable::named(self.text(name)).next(), self[variable].ty) {
+                (Some(row), Type::Matrix(scalar, columns, rows)) if row.is(Traits::TRANSPOSED) => {
+                    (&TRANSPOSE, variable, Type::Matrix(scalar, rows, columns))
+                }
+                (Some(row), Type::Vector(scalar, 4)) if row.is(Traits::WIDE_MASK) => {
+                    let low = Operation::Swizzle([0, 1].into_iter().collect());
+                    (
+                        &BITCAST,
+                        self.operation(low, Type::Vector(scalar, 2), &[variable], token),
+                        Type::Scalar(Scalar::U64),
+                    )
+                }
+                _ => return variable,
+            };
         let operands = self.out.body.lists.push(&[operand]);
         self.add(ExprKind::Intrinsic(Intrinsic::Instruction(instruction), operands), ty, token)
     }
@@ -158,7 +198,10 @@ impl Checker<'_> {
         };
         match find(text, self.stage()?)? {
             // GLSL 1.40 has no blocks of outputs.
-            Found::Member(block, row) if self.dialect.version.number < 150 && block.gate.stages.contains(self.stage()?) => {
+            Found::Member(block, row)
+                if self.dialect.version.number < 150
+                    && block.gate.stages.contains(self.stage()?) =>
+            {
                 Some(Found::Variable(row))
             }
             found => Some(found),
@@ -166,7 +209,9 @@ impl Checker<'_> {
     }
 
     fn has_index_aliases(&self) -> bool {
-        self.context.options.relaxed.is_some() && self.is_vulkan() && self.stage() == Some(Stage::Vertex)
+        self.context.options.relaxed.is_some()
+            && self.is_vulkan()
+            && self.stage() == Some(Stage::Vertex)
     }
 
     pub(super) fn require_builtin(&mut self, found: Found, name: Symbol, token: TokenIndex) {
@@ -182,7 +227,10 @@ impl Checker<'_> {
             problems::only_vulkan(format_args!("`{}`", row.name))
         } else if row.is(Traits::OPENGL_ONLY) && self.is_vulkan() {
             let index = if row.builtin == Some(BuiltIn::VertexId) { "Vertex" } else { "Instance" };
-            problems::only_opengl(format_args!("`{}`", row.name), format_args!("use `gl_{index}Index`"))
+            problems::only_opengl(
+                format_args!("`{}`", row.name),
+                format_args!("use `gl_{index}Index`"),
+            )
         } else if row.is(Traits::LEGACY) && (self.is_es() || self.dialect.version.number >= 420) {
             problems::removed(row.name, "an `out` variable")
         } else {
@@ -199,14 +247,25 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn builtin_binding(&mut self, found: Found, name: Symbol, token: TokenIndex) -> Binding {
+    pub(super) fn builtin_binding(
+        &mut self,
+        found: Found,
+        name: Symbol,
+        token: TokenIndex,
+    ) -> Binding {
         match found {
             Found::Variable(row) => {
                 let stage = self.stage().unwrap_or(Stage::Vertex);
                 let mut variable = variable_of(row, self.types, &self.dialect, stage);
                 match row.builtin {
-                    Some(BuiltIn::FragDepth) => variable.qualifiers.needs.push(Need::Mode(ExecutionMode::DepthReplacing as u32)),
-                    Some(BuiltIn::FragStencilRefEXT) => variable.qualifiers.needs.push(Need::Mode(ExecutionMode::StencilRefReplacingEXT as u32)),
+                    Some(BuiltIn::FragDepth) => variable
+                        .qualifiers
+                        .needs
+                        .push(Need::Mode(ExecutionMode::DepthReplacing as u32)),
+                    Some(BuiltIn::FragStencilRefEXT) => variable
+                        .qualifiers
+                        .needs
+                        .push(Need::Mode(ExecutionMode::StencilRefReplacingEXT as u32)),
                     _ => {}
                 }
                 Binding::Variable(self.sized_builtin(variable))
@@ -214,10 +273,14 @@ impl Checker<'_> {
             Found::Instance(block) => Binding::Variable(self.builtin_block(block)),
             Found::Member(block, row) => {
                 let id = self.builtin_block(block);
-                let members = self.declarations.variables[id].block(self.types).map_or(&[][..], |of| &of.members);
+                let members = self.declarations.variables[id]
+                    .block(self.types)
+                    .map_or(&[][..], |of| &of.members);
                 match members.iter().position(|member| member.name == name) {
                     Some(index) => return Binding::Member(id, index as u32),
-                    None if self.has_member(row) => self.report(token, problems::omitted_member(row.name, block.name)),
+                    None if self.has_member(row) => {
+                        self.report(token, problems::omitted_member(row.name, block.name))
+                    }
                     None => {}
                 }
                 Binding::Error
@@ -241,7 +304,9 @@ impl Checker<'_> {
     /// The block as the shader has redeclared it, or else as it is by default.
     fn builtin_block(&self, block: &BuiltinBlock) -> Id<Variable> {
         let (key, variables) = (self.block_key(block), &self.declarations.variables);
-        let redeclared = self.modes().and_then(|modes| modes.blocks.iter().find(|&&id| variables[id].key == key));
+        let redeclared = self
+            .modes()
+            .and_then(|modes| modes.blocks.iter().find(|&&id| variables[id].key == key));
         self.sized_builtin(match redeclared {
             Some(&id) => variables[id].clone(),
             None => {
@@ -259,7 +324,8 @@ impl Checker<'_> {
 
     pub(super) fn builtin_member(&self, block: &BuiltinBlock, row: &BuiltinVariable) -> Member {
         let stage = self.stage().unwrap_or(Stage::Vertex);
-        let Variable { name, mut ty, mut qualifiers, .. } = variable_of(row, self.types, &self.dialect, stage);
+        let Variable { name, mut ty, mut qualifiers, .. } =
+            variable_of(row, self.types, &self.dialect, stage);
         if row.is(Traits::PER_VIEW) {
             ty = self.types.array(ty, Length::Fixed(self.limit(Limit::MaxMeshViewCountNV)));
         }
@@ -271,10 +337,17 @@ impl Checker<'_> {
 
     pub(super) fn block_with(&self, block: &BuiltinBlock, members: Box<[Member]>) -> Variable {
         let storage = class_of(block.is_output);
-        let of = Struct { name: self.symbol(block.name), members, block: Some(Block { storage, packing: None }) };
+        let of = Struct {
+            name: self.symbol(block.name),
+            members,
+            block: Some(Block { storage, packing: None }),
+        };
         let ty = Type::Struct(self.types.structs.intern(of));
         let mut qualifiers = Qualifiers::default();
-        qualifiers.flags.set(Flags::PER_INVOCATION, block.is_output && self.stage() == Some(Stage::TessControl));
+        qualifiers.flags.set(
+            Flags::PER_INVOCATION,
+            block.is_output && self.stage() == Some(Stage::TessControl),
+        );
         Variable {
             key: self.block_key(block),
             name: self.symbol(block.instance),
@@ -286,19 +359,29 @@ impl Checker<'_> {
         }
     }
 
-    fn builtin_constant(&mut self, row: &BuiltinConstant, name: Symbol, token: TokenIndex) -> Binding {
+    fn builtin_constant(
+        &mut self,
+        row: &BuiltinConstant,
+        name: Symbol,
+        token: TokenIndex,
+    ) -> Binding {
         let (types, limits) = (self.types, &self.context.options.limits);
         let in_essl = |precision| if self.is_es() { precision } else { Precision::None };
         let (constant, precision) = match row.value {
             ConstantValue::Int(value) => (types.int(value), Precision::None),
             ConstantValue::Uint(value) => (types.uint(value), Precision::None),
-            ConstantValue::Limit(limit) => (types.int(limit.value(limits)), in_essl(Precision::Medium)),
+            ConstantValue::Limit(limit) => {
+                (types.int(limit.value(limits)), in_essl(Precision::Medium))
+            }
             ConstantValue::Limits(axes) => {
-                let components = axes.iter().map(|limit| i64::from(limit.value(limits)) as u64).collect();
+                let components =
+                    axes.iter().map(|limit| i64::from(limit.value(limits)) as u64).collect();
                 (types.known(Type::Vector(Scalar::I32, 3), components), in_essl(Precision::High))
             }
             ConstantValue::WorkgroupSize => {
-                let Some(size) = self.modes().and_then(|modes| modes.workgroup_size(types, self.dialect.target)) else {
+                let Some(size) =
+                    self.modes().and_then(|modes| modes.workgroup_size(types, self.dialect.target))
+                else {
                     self.report(token, problems::workgroup_size_unknown());
                     return Binding::Error;
                 };
@@ -309,9 +392,19 @@ impl Checker<'_> {
                 (declared.unwrap_or(types.scalar_constant(Scalar::Bool, 0)), Precision::None)
             }
             ConstantValue::Struct(members) => {
-                let member = |&(name, ty)| Member { name: self.symbol(name), ty, qualifiers: Qualifiers::default(), offset: None, align: None };
+                let member = |&(name, ty)| Member {
+                    name: self.symbol(name),
+                    ty,
+                    qualifiers: Qualifiers::default(),
+                    offset: None,
+                    align: None,
+                };
                 let members = members.iter().map(member).collect();
-                return Binding::Type(Type::Struct(types.structs.intern(Struct { name, members, block: None })));
+                return Binding::Type(Type::Struct(types.structs.intern(Struct {
+                    name,
+                    members,
+                    block: None,
+                })));
             }
         };
         Binding::Constant(constant, precision)

@@ -89,10 +89,18 @@ impl Checker<'_> {
     }
 
     /// The precision of something declared with this type, which may be stated.
-    pub(super) fn precision(&mut self, ty: Type, stated: Precision, token: TokenIndex) -> Precision {
+    pub(super) fn precision(
+        &mut self,
+        ty: Type,
+        stated: Precision,
+        token: TokenIndex,
+    ) -> Precision {
         let ty = self.types.innermost(ty);
         let Some(default) = self.precision_by_default(ty).filter(|_| self.obeys_precision()) else {
-            if stated != Precision::None && self.obeys_precision() && !matches!(ty, Type::Error | Type::Generic(_)) {
+            if stated != Precision::None
+                && self.obeys_precision()
+                && !matches!(ty, Type::Error | Type::Generic(_))
+            {
                 self.report(token, problems::no_precision(self.types.display(ty)));
             }
             return Precision::None;
@@ -126,7 +134,8 @@ impl Checker<'_> {
             }
         }
         let key = precision_key(ty);
-        let set = self.defaults().rare().and_then(|rare| rare.opaque.iter().find(|row| row.0 == key));
+        let set =
+            self.defaults().rare().and_then(|rare| rare.opaque.iter().find(|row| row.0 == key));
         let is_plain = |dim| key == Type::Image(Image::new(ImageKind::Combined, Scalar::F32, dim));
         Some(match set {
             Some(&(_, precision)) => precision,
@@ -137,7 +146,12 @@ impl Checker<'_> {
     }
 
     /// `precision highp float;`
-    pub(super) fn default_precision(&mut self, qualifiers: &[Qualifier], ty: TypeId, token: TokenIndex) {
+    pub(super) fn default_precision(
+        &mut self,
+        qualifiers: &[Qualifier],
+        ty: TypeId,
+        token: TokenIndex,
+    ) {
         let precision = self.stated(qualifiers, token).qualifiers.precision;
         match self.specified_type(ty) {
             Type::Error => {}

@@ -29,7 +29,8 @@ impl Buffer {
         self.captured.extend_from_slice(&other.captured);
         self.alignment = self.alignment.max(other.alignment);
         let stride = *self.stride.get_or_insert(other.stride?);
-        (other.stride != Some(stride)).then(|| problems::layout_changed("xfb_stride", format_args!("the stride {stride}")))
+        (other.stride != Some(stride))
+            .then(|| problems::layout_changed("xfb_stride", format_args!("the stride {stride}")))
     }
 
     /// The stride that is declared, or else the least that holds the outputs.
@@ -67,7 +68,10 @@ impl Checker<'_> {
         if stated.has(Special::XfbBuffer) {
             let count = self.limit(Limit::MaxTransformFeedbackBuffers);
             if buffer >= count {
-                self.report(stated.token, problems::layout_value("xfb_buffer", buffer, format_args!("below {count}")));
+                self.report(
+                    stated.token,
+                    problems::layout_value("xfb_buffer", buffer, format_args!("below {count}")),
+                );
             }
             self.feedback_buffer(buffer);
         }
@@ -80,9 +84,15 @@ impl Checker<'_> {
         let most = 4 * self.limit(Limit::MaxTransformFeedbackInterleavedComponents);
         let earlier = *self.feedback_buffer(buffer).stride.get_or_insert(stride.min(most));
         if stride > most {
-            self.report(stated.token, problems::layout_value("xfb_stride", stride, format_args!("at most {most}")));
+            self.report(
+                stated.token,
+                problems::layout_value("xfb_stride", stride, format_args!("at most {most}")),
+            );
         } else if earlier != stride {
-            self.report(stated.token, problems::layout_changed("xfb_stride", format_args!("the stride {earlier}")));
+            self.report(
+                stated.token,
+                problems::layout_changed("xfb_stride", format_args!("the stride {earlier}")),
+            );
         }
     }
 
@@ -95,7 +105,8 @@ impl Checker<'_> {
     /// are zero, since only it knows whether the shader uses any others.
     pub(super) fn route_output(&mut self, stated: &Stated, qualifiers: &mut Qualifiers) -> u32 {
         let (stream, buffer) = self.route(stated);
-        for (kind, value) in [(DecorationKind::Stream, stream), (DecorationKind::XfbBuffer, buffer)] {
+        for (kind, value) in [(DecorationKind::Stream, stream), (DecorationKind::XfbBuffer, buffer)]
+        {
             if value > 0 {
                 qualifiers.set(kind, &[value]);
             }
@@ -113,7 +124,8 @@ impl Checker<'_> {
         let (Extent { size, alignment }, text) = (self.captured_extent(ty), self.text(name.symbol));
         let bytes = offset..offset.saturating_add(size);
         let buffer = self.feedback_buffer(buffer);
-        let overlaps = buffer.captured.iter().any(|other| other.start < bytes.end && bytes.start < other.end);
+        let overlaps =
+            buffer.captured.iter().any(|other| other.start < bytes.end && bytes.start < other.end);
         buffer.captured.push(bytes.clone());
         buffer.alignment = buffer.alignment.max(alignment);
         if self.is_unsized_array(ty) {
@@ -137,15 +149,20 @@ impl Checker<'_> {
         let stream = qualifiers.value(DecorationKind::Stream).unwrap_or(0);
         let mut next = block.special(Special::XfbOffset);
         for (member, stated, token) in members {
-            for (which, name, value) in [(Special::Stream, "stream", stream), (Special::XfbBuffer, "xfb_buffer", buffer)] {
+            for (which, name, value) in
+                [(Special::Stream, "stream", stream), (Special::XfbBuffer, "xfb_buffer", buffer)]
+            {
                 if stated.special(which).is_some_and(|own| own != value) {
                     self.report(token, problems::member_differs(name));
                 }
             }
             self.note_stride(stated, buffer);
-            let following = next.and_then(|next| next.checked_next_multiple_of(self.captured_extent(member.ty).alignment));
+            let following = next.and_then(|next| {
+                next.checked_next_multiple_of(self.captured_extent(member.ty).alignment)
+            });
             if let Some(offset) = stated.special(Special::XfbOffset).or(following) {
-                let end = self.capture(buffer, offset, member.ty, Name { symbol: member.name, token });
+                let end =
+                    self.capture(buffer, offset, member.ty, Name { symbol: member.name, token });
                 member.qualifiers.set(DecorationKind::Offset, &[offset]);
                 next = next.and(Some(end));
             }

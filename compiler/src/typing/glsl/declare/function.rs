@@ -22,14 +22,24 @@ const DONT_INLINE: u32 = 2;
 const ATTRIBUTES: [(&str, &[Extension], u32, &[Need]); 4] = [
     ("inline", &[EXT_function_control_attributes], INLINE, &[]),
     ("noinline", &[EXT_function_control_attributes], DONT_INLINE, &[]),
-    ("subgroup_uniform_control_flow", &[EXT_subgroup_uniform_control_flow], 0, &[
-        Need::Mode(ExecutionMode::SubgroupUniformControlFlowKHR as u32),
-        Need::Extension("SPV_KHR_subgroup_uniform_control_flow"),
-    ]),
-    ("maximally_reconverges", &[EXT_maximal_reconvergence], 0, &[
-        Need::Mode(ExecutionMode::MaximallyReconvergesKHR as u32),
-        Need::Extension("SPV_KHR_maximal_reconvergence"),
-    ]),
+    (
+        "subgroup_uniform_control_flow",
+        &[EXT_subgroup_uniform_control_flow],
+        0,
+        &[
+            Need::Mode(ExecutionMode::SubgroupUniformControlFlowKHR as u32),
+            Need::Extension("SPV_KHR_subgroup_uniform_control_flow"),
+        ],
+    ),
+    (
+        "maximally_reconverges",
+        &[EXT_maximal_reconvergence],
+        0,
+        &[
+            Need::Mode(ExecutionMode::MaximallyReconvergesKHR as u32),
+            Need::Extension("SPV_KHR_maximal_reconvergence"),
+        ],
+    ),
 ];
 
 impl Checker<'_> {
@@ -54,7 +64,8 @@ impl Checker<'_> {
         self.signature = Some(&self.declarations.signatures[id]);
         self.scopes.enter();
         for (syntax, Parameter { ty, qualifiers }) in function.parameters.iter().zip(parameters) {
-            let Name { symbol, token } = syntax.name.unwrap_or_else(|| Name { symbol: self.symbol(""), token });
+            let Name { symbol, token } =
+                syntax.name.unwrap_or_else(|| Name { symbol: self.symbol(""), token });
             let local = self.out.body.locals.push(Local { name: symbol, ty, qualifiers, token });
             if let Some(name) = syntax.name {
                 self.declare(name, Binding::Local(local));
@@ -68,17 +79,23 @@ impl Checker<'_> {
 
     fn signature_of(&mut self, function: &s::Function) -> Signature {
         let name = function.name;
-        let mut stated = self.stated(&function.qualifiers, self.syntax.types[function.result].token);
+        let mut stated =
+            self.stated(&function.qualifiers, self.syntax.types[function.result].token);
         let (result, result_precision) = self.result_of(function, &mut stated);
-        let parameters = function.parameters.iter().map(|parameter| self.parameter(parameter)).collect();
+        let parameters =
+            function.parameters.iter().map(|parameter| self.parameter(parameter)).collect();
         let mut instruction = stated.instruction;
         match &mut instruction {
-            Some(_) if function.body.is_some() => self.report(name.token, problems::instruction_with_body(self.text(name.symbol))),
+            Some(_) if function.body.is_some() => {
+                self.report(name.token, problems::instruction_with_body(self.text(name.symbol)))
+            }
             Some(instruction) => instruction.variadic = function.variadic,
             None if function.variadic => self.report(name.token, problems::variadic()),
             None => {}
         }
-        if self.text(name.symbol) == "main" && !(matches!(result, Type::Void | Type::Error) && function.parameters.is_empty()) {
+        if self.text(name.symbol) == "main"
+            && !(matches!(result, Type::Void | Type::Error) && function.parameters.is_empty())
+        {
             self.report(name.token, problems::main_signature());
         }
         Signature { name: name.symbol, parameters, result, result_precision, instruction }
@@ -104,14 +121,20 @@ impl Checker<'_> {
         let type_token = self.syntax.types[parameter.ty].token;
         let mut stated = self.stated(&parameter.qualifiers, type_token);
         if !parameter.qualifiers.is_empty() {
-            self.allow_storage(&stated, Storage::PLAIN | Storage::CONST | Storage::IO | Storage::INOUT, "a parameter");
+            self.allow_storage(
+                &stated,
+                Storage::PLAIN | Storage::CONST | Storage::IO | Storage::INOUT,
+                "a parameter",
+            );
             self.forbid(&stated, Words::all(), Flags::empty(), "a parameter");
             self.check_layouts(&mut stated, Site::empty(), Storage::PLAIN);
         }
         let base = self.specified_type(parameter.ty);
         let mut ty = self.with_dimensions(base, &parameter.dimensions);
         if matches!(ty, Type::Void | Type::Array(_)) {
-            let name = parameter.name.unwrap_or_else(|| Name { symbol: self.symbol("parameter"), token: type_token });
+            let name = parameter
+                .name
+                .unwrap_or_else(|| Name { symbol: self.symbol("parameter"), token: type_token });
             if ty == Type::Void {
                 self.report(name.token, problems::void_variable(self.text(name.symbol)));
                 ty = Type::Error;
@@ -127,8 +150,13 @@ impl Checker<'_> {
             Storage::INOUT => Flags::IN | Flags::OUT,
             _ => Flags::IN,
         };
-        if qualifiers.flags.contains(Flags::OUT) && self.types.contains(ty, &|ty| matches!(ty, Type::Image(_) | Type::Sampler { .. })) {
-            self.report(type_token, problems::misplaced_type(self.types.display(ty), "an `out` parameter"));
+        if qualifiers.flags.contains(Flags::OUT)
+            && self.types.contains(ty, &|ty| matches!(ty, Type::Image(_) | Type::Sampler { .. }))
+        {
+            self.report(
+                type_token,
+                problems::misplaced_type(self.types.display(ty), "an `out` parameter"),
+            );
         }
         Parameter { ty, qualifiers }
     }
@@ -136,7 +164,9 @@ impl Checker<'_> {
     /// A function that was declared before keeps its first signature.
     fn declare_function(&mut self, name: Name, signature: Signature) -> Id<Signature> {
         let (text, signatures) = (self.text(name.symbol), &self.declarations.signatures);
-        let types = |of: &'_ Signature| of.parameters.iter().map(|parameter| parameter.ty).collect::<Vec<_>>();
+        let types = |of: &'_ Signature| {
+            of.parameters.iter().map(|parameter| parameter.ty).collect::<Vec<_>>()
+        };
         let earlier = self.scopes.all(name.symbol).find_map(|binding| match binding {
             Binding::Function(id) if types(&signatures[id]) == types(&signature) => Some(id),
             _ => None,
@@ -145,15 +175,24 @@ impl Checker<'_> {
             if let Some(what) = difference(&signatures[id], &signature) {
                 self.report(name.token, problems::overload_differs(text, what));
             }
-            if self.scopes.get(name.symbol) != Some(Binding::Function(id)) && !self.scopes.is_global() {
+            if self.scopes.get(name.symbol) != Some(Binding::Function(id))
+                && !self.scopes.is_global()
+            {
                 self.bind(name.symbol, Binding::Function(id));
             }
             return id;
         }
         self.check_not_reserved(name);
-        if self.scopes.innermost(name.symbol).any(|other| !matches!(other, Binding::Function(_) | Binding::Error)) {
+        if self
+            .scopes
+            .innermost(name.symbol)
+            .any(|other| !matches!(other, Binding::Function(_) | Binding::Error))
+        {
             self.report(name.token, problems::redeclared(text));
-        } else if self.is_es() && signature.instruction.is_none() && functions::is_core(text, self.dialect.version) {
+        } else if self.is_es()
+            && signature.instruction.is_none()
+            && functions::is_core(text, self.dialect.version)
+        {
             self.report(name.token, problems::builtin_redefined(text));
         }
         let id = signatures.intern(signature);
@@ -161,9 +200,15 @@ impl Checker<'_> {
         id
     }
 
-    fn function_attributes(&mut self, attributes: &[Attribute], id: Id<Signature>, token: TokenIndex) -> (u32, Vec<Need>) {
+    fn function_attributes(
+        &mut self,
+        attributes: &[Attribute],
+        id: Id<Signature>,
+        token: TokenIndex,
+    ) -> (u32, Vec<Need>) {
         let declared = self.defaults().rare().into_iter().flat_map(|rare| &rare.controls);
-        let mut control = declared.filter(|row| row.0 == id).fold(0, |control, row| control | row.1);
+        let mut control =
+            declared.filter(|row| row.0 == id).fold(0, |control, row| control | row.1);
         let mut needs = Vec::new();
         for Attribute { name, arguments } in attributes {
             let text = self.text(name.symbol);
@@ -173,7 +218,9 @@ impl Checker<'_> {
                     control |= bit;
                     needs.extend_from_slice(own);
                 }
-                None => self.report(name.token, crate::typing::glsl::problems::ignored_attribute(text)),
+                None => {
+                    self.report(name.token, crate::typing::glsl::problems::ignored_attribute(text))
+                }
             }
         }
         if control == INLINE | DONT_INLINE {
@@ -186,11 +233,14 @@ impl Checker<'_> {
 
 /// What keeps two declarations with the same parameter types from being one function.
 fn difference(first: &Signature, second: &Signature) -> Option<&'static str> {
-    let pairs = || first.parameters.iter().zip(&second.parameters).map(|(a, b)| (&a.qualifiers, &b.qualifiers));
+    let pairs = || {
+        first.parameters.iter().zip(&second.parameters).map(|(a, b)| (&a.qualifiers, &b.qualifiers))
+    };
     let passing = Flags::IN | Flags::OUT | Flags::CONST;
     if first.parameters.iter().any(|parameter| parameter.ty.is_error()) {
         None
-    } else if first.result != second.result && !first.result.is_error() && !second.result.is_error() {
+    } else if first.result != second.result && !first.result.is_error() && !second.result.is_error()
+    {
         Some("result")
     } else if pairs().any(|(a, b)| a.flags & passing != b.flags & passing) {
         Some("`in`, `out` or `const`")

@@ -25,13 +25,29 @@ const AXIS: Parameter = ("an entry of the permutation", 0..=4);
 fn shape(kind: GenericKind) -> (&'static str, &'static str, &'static [Parameter], usize) {
     use GenericKind::*;
     match kind {
-        CooperativeMatrix => ("coopmat", "a component type, a scope, rows, columns and a use", &[SCOPE, ROWS, COLUMNS, ("the use", 0..=2)], 4),
-        CooperativeMatrixNv => ("coopmatNV", "a width in bits, a scope, rows and columns", &[SCOPE, ROWS, COLUMNS], 3),
+        CooperativeMatrix => (
+            "coopmat",
+            "a component type, a scope, rows, columns and a use",
+            &[SCOPE, ROWS, COLUMNS, ("the use", 0..=2)],
+            4,
+        ),
+        CooperativeMatrixNv => {
+            ("coopmatNV", "a width in bits, a scope, rows and columns", &[SCOPE, ROWS, COLUMNS], 3)
+        }
         CooperativeVector => ("coopvecNV", "a component type and a length", &[LENGTH], 1),
         LongVector => ("vector", "a component type and a length", &[LENGTH], 1),
-        TensorLayout => ("tensorLayoutNV", "a number of dimensions and optionally a clamp mode", &[DIMENSIONS, ("the clamp mode", 0..=4)], 1),
-        TensorView => ("tensorViewNV", "a number of dimensions, and optionally a `bool` and a permutation",
-            &[DIMENSIONS, ("whether the view has dimensions", 0..=1), AXIS, AXIS, AXIS, AXIS, AXIS], 1),
+        TensorLayout => (
+            "tensorLayoutNV",
+            "a number of dimensions and optionally a clamp mode",
+            &[DIMENSIONS, ("the clamp mode", 0..=4)],
+            1,
+        ),
+        TensorView => (
+            "tensorViewNV",
+            "a number of dimensions, and optionally a `bool` and a permutation",
+            &[DIMENSIONS, ("whether the view has dimensions", 0..=1), AXIS, AXIS, AXIS, AXIS, AXIS],
+            1,
+        ),
         Tensor | Spirv => ("tensorARM", "an element type and a rank", &[("the rank", POSITIVE)], 1),
     }
 }
@@ -46,7 +62,13 @@ fn tensor_extension(element: Scalar) -> Option<&'static [Extension]> {
 }
 
 impl Checker<'_> {
-    pub(super) fn generic_type(&mut self, kind: GenericKind, family: Option<Scalar>, given: &[Argument], token: TokenIndex) -> Type {
+    pub(super) fn generic_type(
+        &mut self,
+        kind: GenericKind,
+        family: Option<Scalar>,
+        given: &[Argument],
+        token: TokenIndex,
+    ) -> Type {
         let (name, wanted, parameters, least) = shape(kind);
         let has_component = !matches!(kind, GenericKind::TensorLayout | GenericKind::TensorView);
         let (first, rest) = given.split_at(usize::from(has_component).min(given.len()));
@@ -54,7 +76,8 @@ impl Checker<'_> {
             self.report(token, problems::type_parameters(name, wanted));
             return Type::Error;
         }
-        let component = first.first().map(|first| self.generic_component(kind, family, first, token));
+        let component =
+            first.first().map(|first| self.generic_component(kind, family, first, token));
         let arguments: Vec<_> = (rest.iter().zip(parameters))
             .map(|(argument, parameter)| self.generic_argument(argument, parameter, token))
             .collect();
@@ -72,7 +95,12 @@ impl Checker<'_> {
             _ => {}
         }
         let (component, arguments) = (component.flatten(), arguments.into());
-        Type::Generic(self.types.generics.intern(Generic { kind, component, arguments, spirv: None }))
+        Type::Generic(self.types.generics.intern(Generic {
+            kind,
+            component,
+            arguments,
+            spirv: None,
+        }))
     }
 
     /// A view has no dimensions of its own and the identity permutation, unless it says otherwise.
@@ -87,13 +115,21 @@ impl Checker<'_> {
         arguments.extend((given..dimensions).map(|axis| self.types.uint(axis)));
     }
 
-    fn generic_component(&mut self, kind: GenericKind, family: Option<Scalar>, argument: &Argument, token: TokenIndex) -> Option<Scalar> {
+    fn generic_component(
+        &mut self,
+        kind: GenericKind,
+        family: Option<Scalar>,
+        argument: &Argument,
+        token: TokenIndex,
+    ) -> Option<Scalar> {
         if let (Some(family), Argument::Expr(bits)) = (family, argument) {
             let scalar = match (family, self.integer_constant(*bits, "the width")?) {
                 (Scalar::F32, 16) => Scalar::F16,
                 (Scalar::F32, 32) => Scalar::F32,
                 (Scalar::F32, 64) => Scalar::F64,
-                (Scalar::I32 | Scalar::U32, bits @ (8 | 16 | 32)) => Scalar::integer(bits as u8, family.is_signed()),
+                (Scalar::I32 | Scalar::U32, bits @ (8 | 16 | 32)) => {
+                    Scalar::integer(bits as u8, family.is_signed())
+                }
                 _ => {
                     let wanted = if family.is_float() { "16, 32 or 64" } else { "8, 16 or 32" };
                     self.report(token, problems::type_parameter("the width", wanted));
@@ -103,16 +139,24 @@ impl Checker<'_> {
             return Some(scalar);
         }
         let takes_bool = matches!(kind, GenericKind::LongVector | GenericKind::Tensor);
-        match if let Argument::Type(ty) = argument { self.specified_type(*ty) } else { Type::Void } {
+        match if let Argument::Type(ty) = argument { self.specified_type(*ty) } else { Type::Void }
+        {
             Type::Error => {}
             Type::Scalar(scalar) if family.is_none() && (takes_bool || scalar != Scalar::Bool) => {
-                if let Some(extension) = tensor_extension(scalar).filter(|_| kind == GenericKind::Tensor) {
-                    self.require(Gate::extension(extension), Subject::Phrase("a tensor of this type"), token);
+                if let Some(extension) =
+                    tensor_extension(scalar).filter(|_| kind == GenericKind::Tensor)
+                {
+                    self.require(
+                        Gate::extension(extension),
+                        Subject::Phrase("a tensor of this type"),
+                        token,
+                    );
                 }
                 return Some(scalar);
             }
             _ => {
-                let wanted = if family.is_some() { "a width in bits" } else { "a numeric scalar type" };
+                let wanted =
+                    if family.is_some() { "a width in bits" } else { "a numeric scalar type" };
                 self.report(token, problems::type_parameter("the first parameter", wanted));
             }
         }
@@ -120,14 +164,22 @@ impl Checker<'_> {
     }
 
     /// A known value becomes a `uint`, so that types are equal however it was written.
-    fn generic_argument(&mut self, argument: &Argument, (what, range): &Parameter, token: TokenIndex) -> Option<Constant> {
+    fn generic_argument(
+        &mut self,
+        argument: &Argument,
+        (what, range): &Parameter,
+        token: TokenIndex,
+    ) -> Option<Constant> {
         let expr = if let Argument::Expr(expr) = argument { Some(self.value(*expr)) } else { None };
         let ty = expr.map_or(Type::Void, |expr| self[expr].ty);
-        let is_number = matches!(ty, Type::INT | Type::UINT) || ty == Type::BOOL && *range == (0..=1);
+        let is_number =
+            matches!(ty, Type::INT | Type::UINT) || ty == Type::BOOL && *range == (0..=1);
         if let Some(constant) = expr.and_then(|expr| self.constant_of(expr)).filter(|_| is_number) {
             match self.types.components(constant) {
                 None => return Some(constant),
-                Some(&[value]) if range.contains(&(value as i64)) => return Some(self.types.uint(value as u32)),
+                Some(&[value]) if range.contains(&(value as i64)) => {
+                    return Some(self.types.uint(value as u32));
+                }
                 Some(_) => {}
             }
         }

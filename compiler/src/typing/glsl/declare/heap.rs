@@ -14,13 +14,21 @@ impl Checker<'_> {
         self.types.as_struct(self.types.innermost(ty)).is_some_and(|of| of.block.is_some())
     }
 
-    pub(super) fn check_heap_member(&mut self, heap: &Stated, stated: &Stated, ty: Type, name: Name) {
+    pub(super) fn check_heap_member(
+        &mut self,
+        heap: &Stated,
+        stated: &Stated,
+        ty: Type,
+        name: Name,
+    ) {
         self.check_format(stated, self.types.innermost(ty), name);
         let belongs = |part: Type| match part {
             Type::Sampler { .. } => heap.is(Storage::SAMPLER_HEAP),
             Type::Image(image) if image.kind == ImageKind::Combined => false,
             Type::Opaque(opaque) if opaque != Opaque::AccelerationStructure => false,
-            _ if self.types.is_opaque(part) || self.is_buffer_type(part) => heap.is(Storage::RESOURCE_HEAP),
+            _ if self.types.is_opaque(part) || self.is_buffer_type(part) => {
+                heap.is(Storage::RESOURCE_HEAP)
+            }
             _ => self.fits_in_memory(part),
         };
         if self.types.contains(ty, &|part| !belongs(part)) {

@@ -40,8 +40,12 @@ impl Checker<'_> {
         match (self.stage()?, stated.storage) {
             _ if stated.words.intersects(Words::PATCH | Words::TASK) => None,
             (TessControl | TessEvaluation | Geometry, Storage::IN) => Some(IoArray::InputVertices),
-            (Fragment, Storage::IN) if stated.words.contains(Words::PER_VERTEX) => Some(IoArray::InputVertices),
-            (Mesh, Storage::OUT) if stated.words.contains(Words::PER_PRIMITIVE) => Some(IoArray::OutputPrimitives),
+            (Fragment, Storage::IN) if stated.words.contains(Words::PER_VERTEX) => {
+                Some(IoArray::InputVertices)
+            }
+            (Mesh, Storage::OUT) if stated.words.contains(Words::PER_PRIMITIVE) => {
+                Some(IoArray::OutputPrimitives)
+            }
             (TessControl | Mesh, Storage::OUT) => Some(IoArray::OutputVertices),
             _ => None,
         }
@@ -51,7 +55,12 @@ impl Checker<'_> {
         self.io_array(stated).is_some()
     }
 
-    pub(super) fn interface_variable(&mut self, stated: &Stated, variable: &mut Variable, name: Name) {
+    pub(super) fn interface_variable(
+        &mut self,
+        stated: &Stated,
+        variable: &mut Variable,
+        name: Name,
+    ) {
         self.check_interface(stated);
         if stated.words.contains(Words::TASK) {
             self.report(name.token, problems::needs_block("taskNV"));
@@ -91,9 +100,8 @@ impl Checker<'_> {
         self.check_words(stated, is_output);
         if stated.decoration(DecorationKind::Location).is_some() {
             let gate = match (stage, is_output) {
-                (Vertex, false) | (Fragment, true) => {
-                    Gate::since(330, 0).or(&[ARB_explicit_attrib_location, ARB_separate_shader_objects])
-                }
+                (Vertex, false) | (Fragment, true) => Gate::since(330, 0)
+                    .or(&[ARB_explicit_attrib_location, ARB_separate_shader_objects]),
                 _ => Gate::since(410, 0).or(&[ARB_separate_shader_objects]),
             };
             self.require(gate, Subject::Word("location"), stated.token);
@@ -115,7 +123,12 @@ impl Checker<'_> {
     }
 
     /// Sizes the dimension of vertices or primitives, and gives the type of one of them.
-    pub(super) fn size_interface(&mut self, stated: &Stated, variable: &mut Variable, name: Name) -> Type {
+    pub(super) fn size_interface(
+        &mut self,
+        stated: &Stated,
+        variable: &mut Variable,
+        name: Name,
+    ) -> Type {
         let Some(io) = self.io_array(stated) else { return variable.ty };
         let Some(array) = self.types.as_array(variable.ty) else {
             if stated.decoration(DecorationKind::PassthroughNV).is_none() {
@@ -138,9 +151,10 @@ impl Checker<'_> {
         let (declared, wanted) = (array.length.default_value(), self.io_length(io));
         let implied = self.modes().and_then(|modes| modes.implied_lengths[io as usize]);
         match (declared, wanted.or(implied)) {
-            (Some(size), Some(wanted)) if size != wanted => {
-                self.report(name.token, problems::array_size_conflict(self.text(name.symbol), size, wanted))
-            }
+            (Some(size), Some(wanted)) if size != wanted => self.report(
+                name.token,
+                problems::array_size_conflict(self.text(name.symbol), size, wanted),
+            ),
             (Some(size), None) => self.modes_mut().implied_lengths[io as usize] = Some(size),
             _ => {}
         }
@@ -151,7 +165,13 @@ impl Checker<'_> {
     }
 
     /// Sizes the dimension of views of a `perviewNV` output, which follows that of the vertices.
-    pub(super) fn with_views(&mut self, words: Words, ty: Type, is_arrayed: bool, name: Name) -> Type {
+    pub(super) fn with_views(
+        &mut self,
+        words: Words,
+        ty: Type,
+        is_arrayed: bool,
+        name: Name,
+    ) -> Type {
         if !words.contains(Words::PER_VIEW) || ty.is_error() {
             return ty;
         }
@@ -172,19 +192,29 @@ impl Checker<'_> {
     }
 
     /// `stated` gives the direction, and `words` are all that apply to the variable or member.
-    pub(super) fn check_interface_type(&mut self, stated: &Stated, words: Words, ty: Type, name: Name) {
+    pub(super) fn check_interface_type(
+        &mut self,
+        stated: &Stated,
+        words: Words,
+        ty: Type,
+        name: Name,
+    ) {
         let Some(stage) = self.stage() else { return };
         if stated.qualifiers.has(DecorationKind::BuiltIn) {
             return;
         }
         let is_output = stated.is(Storage::OUT);
         if let Some(what) = self.unfit_for_interface(stage, is_output, ty) {
-            return self.report(name.token, problems::interface_type(describe(stage, is_output), what));
+            return self
+                .report(name.token, problems::interface_type(describe(stage, is_output), what));
         }
-        let has = |test: fn(Scalar) -> bool| self.types.contains(ty, &|ty| ty.scalar().is_some_and(test));
+        let has =
+            |test: fn(Scalar) -> bool| self.types.contains(ty, &|ty| ty.scalar().is_some_and(test));
         let is_flat = words.intersects(Words::FLAT | Words::EXPLICIT | Words::PER_VERTEX);
         match (stage, is_output) {
-            (Fragment, false) if !is_flat && has(|scalar| scalar.is_integer() || scalar == Scalar::F64) => {
+            (Fragment, false)
+                if !is_flat && has(|scalar| scalar.is_integer() || scalar == Scalar::F64) =>
+            {
                 self.report(name.token, problems::needs_flat(self.text(name.symbol)))
             }
             (Vertex, false) if has(|scalar| scalar == Scalar::F64) => {
@@ -199,21 +229,42 @@ impl Checker<'_> {
     fn unfit_for_interface(&self, stage: Stage, is_output: bool, ty: Type) -> Option<&'static str> {
         let (types, inner) = (self.types, self.types.innermost(ty));
         let has = |test: &dyn Fn(Type) -> bool| types.contains(ty, &test);
-        let (is_attribute, is_colour) = (stage == Vertex && !is_output, stage == Fragment && is_output);
+        let (is_attribute, is_colour) =
+            (stage == Vertex && !is_output, stage == Fragment && is_output);
         let is_plain_es = self.is_es() && matches!(stage, Vertex | Fragment);
         let is_aggregate = |ty| matches!(ty, Type::Array(_) | Type::Struct(_));
         Some(match inner {
             _ if has(&|ty| ty.scalar() == Some(Scalar::Bool)) => "a `bool`",
-            _ if has(&|ty| ty.scalar().is_some_and(Scalar::is_storage_float)) => "this kind of float",
+            _ if has(&|ty| ty.scalar().is_some_and(Scalar::is_storage_float)) => {
+                "this kind of float"
+            }
             _ if has(&|ty| types.is_opaque(ty)) => "an opaque type",
-            _ if has(&|ty| types.as_generic(ty).is_some_and(|of| of.is_numeric())) => "a cooperative type or a long vector",
-            _ if has(&|ty| matches!(ty, Type::Reference(_))) => "a reference: pass a `uint64_t` or a `uvec2` instead",
+            _ if has(&|ty| types.as_generic(ty).is_some_and(|of| of.is_numeric())) => {
+                "a cooperative type or a long vector"
+            }
+            _ if has(&|ty| matches!(ty, Type::Reference(_))) => {
+                "a reference: pass a `uint64_t` or a `uvec2` instead"
+            }
             Type::Struct(_) if is_attribute || is_colour => "a struct",
             Type::Matrix(..) if is_colour => "a matrix",
-            _ if is_colour && inner.scalar().is_some_and(|scalar| scalar.bits() == 64) => "a 64-bit type",
-            _ if is_attribute && ty != inner && (self.is_es() || self.dialect.version.number < 150) => "an array",
-            _ if is_plain_es && types.as_array(ty).is_some_and(|array| is_aggregate(array.element)) => "an array of arrays or structs",
-            Type::Struct(id) if is_plain_es && types.structs[id].members.iter().any(|member| is_aggregate(member.ty)) => {
+            _ if is_colour && inner.scalar().is_some_and(|scalar| scalar.bits() == 64) => {
+                "a 64-bit type"
+            }
+            _ if is_attribute
+                && ty != inner
+                && (self.is_es() || self.dialect.version.number < 150) =>
+            {
+                "an array"
+            }
+            _ if is_plain_es
+                && types.as_array(ty).is_some_and(|array| is_aggregate(array.element)) =>
+            {
+                "an array of arrays or structs"
+            }
+            Type::Struct(id)
+                if is_plain_es
+                    && types.structs[id].members.iter().any(|member| is_aggregate(member.ty)) =>
+            {
                 "a struct with arrays or structs in it"
             }
             _ => return None,
@@ -251,7 +302,9 @@ impl Checker<'_> {
         }
         if words.contains(Words::PER_PRIMITIVE) && self.stage() == Some(Fragment) {
             let is_nv = self.dialect.has(NV_mesh_shader);
-            needs.push(if is_nv { Capability::MeshShadingNV } else { Capability::MeshShadingEXT }.into());
+            needs.push(
+                if is_nv { Capability::MeshShadingNV } else { Capability::MeshShadingEXT }.into(),
+            );
         }
         if words.contains(Words::PER_VERTEX) {
             let extension = match self.dialect.has(NV_fragment_shader_barycentric) {
@@ -273,7 +326,11 @@ impl Checker<'_> {
             false => (Stages::ALL.except(Stages::VERTEX), "a block of inputs"),
         };
         let extensions = &[EXT_shader_io_blocks, OES_shader_io_blocks, ARB_separate_shader_objects];
-        self.require(Gate::since(150, 320).or(extensions).only_in(stages), Subject::Phrase(what), stated.token);
+        self.require(
+            Gate::since(150, 320).or(extensions).only_in(stages),
+            Subject::Phrase(what),
+            stated.token,
+        );
         let of_members = Words::INVARIANT | Words::INTERPOLATION | Words::CENTROID | Words::SAMPLE;
         self.forbid(stated, of_members, Flags::empty(), "a block, only on its members");
     }

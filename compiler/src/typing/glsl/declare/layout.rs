@@ -67,7 +67,9 @@ impl Stated {
     pub fn apply_layouts(&self, qualifiers: &mut Qualifiers) {
         for Given { row, value, .. } in &self.layouts {
             match row.effect {
-                Effect::Decorate(kind) => qualifiers.set(kind, row.values.map(|_| *value).as_slice()),
+                Effect::Decorate(kind) => {
+                    qualifiers.set(kind, row.values.map(|_| *value).as_slice())
+                }
                 Effect::Format(format, _) => qualifiers.format = Some(format),
                 _ => {}
             }
@@ -82,10 +84,14 @@ impl Checker<'_> {
         let has_capitals = text.bytes().any(|byte| byte.is_ascii_uppercase());
         let lower = if has_capitals { text.to_ascii_lowercase().into() } else { Cow::from(text) };
         let fit = |row: &&Layout| {
-            (self.stage().is_some_and(|stage| row.gate.stages.contains(stage)), stated.is(row.storage))
+            (
+                self.stage().is_some_and(|stage| row.gate.stages.contains(stage)),
+                stated.is(row.storage),
+            )
         };
         let Some(row) = Layout::named(&lower).max_by_key(fit) else {
-            return self.report(token, problems::unknown_layout(text).suggesting(text, Layout::names()));
+            return self
+                .report(token, problems::unknown_layout(text).suggesting(text, Layout::names()));
         };
         self.require(row.gate, Subject::Name(name.symbol), token);
         if row.is_vulkan_only && !self.is_vulkan() {
@@ -112,11 +118,19 @@ impl Checker<'_> {
     }
 
     /// After an error it gives a harmless value, so that the qualifier is not also missed.
-    fn layout_value(&mut self, row: &Layout, values: Values, id: s::ExprId, token: TokenIndex) -> u32 {
+    fn layout_value(
+        &mut self,
+        row: &Layout,
+        values: Values,
+        id: s::ExprId,
+        token: TokenIndex,
+    ) -> u32 {
         let is_limited = !self.context.options.relax_set_binding_limits;
         let (least, most) = match (row.effect, values) {
             (Effect::Decorate(DecorationKind::DescriptorSet), _) if !self.is_vulkan() => (0, 0),
-            (Effect::Decorate(DecorationKind::DescriptorSet), _) if is_limited => (0, SET_LIMIT - 1),
+            (Effect::Decorate(DecorationKind::DescriptorSet), _) if is_limited => {
+                (0, SET_LIMIT - 1)
+            }
             (Effect::Decorate(DecorationKind::Binding), _) if is_limited => (0, BINDING_LIMIT - 1),
             (_, Values::Range(least, end)) => (least, end - 1),
             (_, Values::UpTo(least, limit)) => (least, self.limit(limit)),
@@ -125,8 +139,11 @@ impl Checker<'_> {
         let Some(value) = self.integer_constant(id, "the value of a layout qualifier") else {
             return least;
         };
-        let wanted = match u32::try_from(value).ok().filter(|value| (least..=most).contains(value)) {
-            Some(value) if value.is_power_of_two() || !matches!(values, Values::PowerOfTwo) => return value,
+        let wanted = match u32::try_from(value).ok().filter(|value| (least..=most).contains(value))
+        {
+            Some(value) if value.is_power_of_two() || !matches!(values, Values::PowerOfTwo) => {
+                return value;
+            }
             _ if matches!(values, Values::PowerOfTwo) => "a power of two".to_owned(),
             _ => format!("from {least} to {most}"),
         };
@@ -163,7 +180,12 @@ impl Checker<'_> {
     }
 
     /// Reports each stated layout qualifier whose effect passes `test`.
-    pub(super) fn forbid_layouts(&mut self, stated: &Stated, place: &str, test: impl Fn(Effect) -> bool) {
+    pub(super) fn forbid_layouts(
+        &mut self,
+        stated: &Stated,
+        place: &str,
+        test: impl Fn(Effect) -> bool,
+    ) {
         for given in stated.layouts.iter().filter(|given| test(given.row.effect)) {
             self.report(given.token, problems::misplaced_layout(given.row.name, place));
         }

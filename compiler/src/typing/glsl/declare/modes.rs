@@ -62,8 +62,12 @@ impl Used {
     }
 }
 
-pub(super) const IO_ARRAYS: [IoArray; 4] =
-    [IoArray::InputVertices, IoArray::OutputVertices, IoArray::OutputPrimitives, IoArray::OutputIndices];
+pub(super) const IO_ARRAYS: [IoArray; 4] = [
+    IoArray::InputVertices,
+    IoArray::OutputVertices,
+    IoArray::OutputPrimitives,
+    IoArray::OutputIndices,
+];
 
 fn vertices_of(primitive: ExecutionMode) -> u32 {
     use ExecutionMode::*;
@@ -78,7 +82,10 @@ fn vertices_of(primitive: ExecutionMode) -> u32 {
 
 impl Modes {
     pub(super) fn count(&self, count: Count) -> Option<u32> {
-        self.chosen.iter().find(|(row, _)| row.effect == Effect::Count(count)).map(|&(_, value)| value)
+        self.chosen
+            .iter()
+            .find(|(row, _)| row.effect == Effect::Count(count))
+            .map(|&(_, value)| value)
     }
 
     pub(super) fn mode_of(&self, group: Group) -> Option<ExecutionMode> {
@@ -101,13 +108,15 @@ impl Modes {
     pub(super) fn io_length(&self, io: IoArray, stage: Stage, limits: &Limits) -> Option<u32> {
         let length = match (io, stage) {
             (IoArray::InputVertices, Stage::Fragment) => 3,
-            (IoArray::InputVertices, Stage::Geometry) => vertices_of(self.mode_of(Group::InputPrimitive)?),
+            (IoArray::InputVertices, Stage::Geometry) => {
+                vertices_of(self.mode_of(Group::InputPrimitive)?)
+            }
             (IoArray::InputVertices, _) => MaxPatchVertices.value(limits).max(0) as u32,
             (IoArray::OutputVertices, _) => self.count(Count::Vertices)?,
             (IoArray::OutputPrimitives, _) => self.count(Count::Primitives)?,
-            (IoArray::OutputIndices, _) => {
-                self.count(Count::Primitives)?.saturating_mul(vertices_of(self.mode_of(Group::OutputPrimitive)?))
-            }
+            (IoArray::OutputIndices, _) => self
+                .count(Count::Primitives)?
+                .saturating_mul(vertices_of(self.mode_of(Group::OutputPrimitive)?)),
         };
         Some(length.max(1))
     }
@@ -124,7 +133,10 @@ impl Modes {
                 return Err(problems::layout_changed(row.name, format_args!("`{}`", earlier.name)));
             }
             Some(&(_, earlier)) if earlier != value => {
-                return Err(problems::layout_changed(format_args!("{} = {value}", row.name), format_args!("the value {earlier}")));
+                return Err(problems::layout_changed(
+                    format_args!("{} = {value}", row.name),
+                    format_args!("the value {earlier}"),
+                ));
             }
             Some(_) => {}
         }
@@ -133,9 +145,11 @@ impl Modes {
 
     /// Takes in the modes of another file of the same stage.
     pub fn merge(&mut self, other: &Modes) -> Vec<Problem> {
-        let mut found: Vec<_> = other.chosen.iter().filter_map(|&(row, value)| self.choose(row, value).err()).collect();
+        let mut found: Vec<_> =
+            other.chosen.iter().filter_map(|&(row, value)| self.choose(row, value).err()).collect();
         other.needs.iter().for_each(|&need| self.need(need));
-        let spelled: Vec<_> = other.spelled.iter().filter(|mode| !self.spelled.contains(mode)).cloned().collect();
+        let spelled: Vec<_> =
+            other.spelled.iter().filter(|mode| !self.spelled.contains(mode)).cloned().collect();
         self.spelled.extend(spelled);
         self.micromap = self.micromap.or(other.micromap);
         for buffer in &other.buffers {
@@ -166,10 +180,15 @@ impl Checker<'_> {
             // Within one declaration a later number replaces an earlier one.
             let is_replaced = stated.layouts[at + 1..].iter().any(|later| later.row == row);
             let is_of_stage = self.stage().is_some_and(|stage| row.gate.stages.contains(stage));
-            if is_replaced || !is_of_stage || !matches!(row.effect, Effect::Mode(..) | Effect::Count(_) | Effect::Nothing) {
+            if is_replaced
+                || !is_of_stage
+                || !matches!(row.effect, Effect::Mode(..) | Effect::Count(_) | Effect::Nothing)
+            {
                 continue;
             }
-            if let Some(limit) = self.count_limit(row.effect).filter(|&limit| value > self.limit(limit)) {
+            if let Some(limit) =
+                self.count_limit(row.effect).filter(|&limit| value > self.limit(limit))
+            {
                 let wanted = format!("at most {}, which is `{}`", self.limit(limit), limit.name());
                 self.report(token, problems::layout_value(row.name, value, wanted));
             }
@@ -194,13 +213,35 @@ impl Checker<'_> {
             (Count::Vertices, Stage::Mesh, false) => MaxMeshOutputVerticesEXT,
             (Count::Primitives, _, true) => MaxMeshOutputPrimitivesNV,
             (Count::Primitives, _, false) => MaxMeshOutputPrimitivesEXT,
-            (Count::LocalSize(axis), ..) => (match (stage, is_nv) {
-                (Stage::Mesh, true) => [MaxMeshWorkGroupSizeX_NV, MaxMeshWorkGroupSizeY_NV, MaxMeshWorkGroupSizeZ_NV],
-                (Stage::Mesh, false) => [MaxMeshWorkGroupSizeX_EXT, MaxMeshWorkGroupSizeY_EXT, MaxMeshWorkGroupSizeZ_EXT],
-                (Stage::Task, true) => [MaxTaskWorkGroupSizeX_NV, MaxTaskWorkGroupSizeY_NV, MaxTaskWorkGroupSizeZ_NV],
-                (Stage::Task, false) => [MaxTaskWorkGroupSizeX_EXT, MaxTaskWorkGroupSizeY_EXT, MaxTaskWorkGroupSizeZ_EXT],
-                _ => [MaxComputeWorkGroupSizeX, MaxComputeWorkGroupSizeY, MaxComputeWorkGroupSizeZ],
-            })[usize::from(axis)],
+            (Count::LocalSize(axis), ..) => {
+                (match (stage, is_nv) {
+                    (Stage::Mesh, true) => [
+                        MaxMeshWorkGroupSizeX_NV,
+                        MaxMeshWorkGroupSizeY_NV,
+                        MaxMeshWorkGroupSizeZ_NV,
+                    ],
+                    (Stage::Mesh, false) => [
+                        MaxMeshWorkGroupSizeX_EXT,
+                        MaxMeshWorkGroupSizeY_EXT,
+                        MaxMeshWorkGroupSizeZ_EXT,
+                    ],
+                    (Stage::Task, true) => [
+                        MaxTaskWorkGroupSizeX_NV,
+                        MaxTaskWorkGroupSizeY_NV,
+                        MaxTaskWorkGroupSizeZ_NV,
+                    ],
+                    (Stage::Task, false) => [
+                        MaxTaskWorkGroupSizeX_EXT,
+                        MaxTaskWorkGroupSizeY_EXT,
+                        MaxTaskWorkGroupSizeZ_EXT,
+                    ],
+                    _ => [
+                        MaxComputeWorkGroupSizeX,
+                        MaxComputeWorkGroupSizeY,
+                        MaxComputeWorkGroupSizeZ,
+                    ],
+                })[usize::from(axis)]
+            }
             _ => return None,
         })
     }
@@ -210,9 +251,18 @@ impl Checker<'_> {
         let variables = &self.declarations.variables;
         let modes = self.modes_mut();
         let implied = modes.implied_lengths[io as usize].take();
-        let waiting: Vec<_> = modes.unsized_arrays.extract_if(.., |&mut id| variables[id].sized_by == Some(io)).collect();
+        let waiting: Vec<_> = modes
+            .unsized_arrays
+            .extract_if(.., |&mut id| variables[id].sized_by == Some(io))
+            .collect();
         if let Some(implied) = implied.filter(|&implied| implied != length) {
-            self.report(token, problems::layout_changed(format_args!("a count of {length}"), format_args!("an array of {implied}")));
+            self.report(
+                token,
+                problems::layout_changed(
+                    format_args!("a count of {length}"),
+                    format_args!("an array of {implied}"),
+                ),
+            );
         }
         for id in waiting {
             let mut variable = variables[id].clone();

@@ -13,7 +13,9 @@ use crate::options::{LanguageOptions, Stage, Target};
 use crate::spirv::grammar::newer;
 use crate::spirv::{BuiltIn, Capability, DecorationKind, ExecutionMode as M, ExecutionModel, Need};
 use crate::tree::{IoArray, Mode, Pipeline};
-use crate::types::{Argument, Constant, NamedConstant, Operation, Qualifiers, Scalar, Type, Types, Value};
+use crate::types::{
+    Argument, Constant, NamedConstant, Operation, Qualifiers, Scalar, Type, Types, Value,
+};
 use crate::typing::glsl::Dialect;
 
 const SIZE: Type = Type::Vector(Scalar::U32, 3);
@@ -21,7 +23,11 @@ const SIZE: Type = Type::Vector(Scalar::U32, 3);
 fn model(stage: Stage, enabled: &Extensions) -> (ExecutionModel, Capability) {
     use ExecutionModel::*;
     let is_nv_mesh = !enabled.contains(EXT_mesh_shader);
-    let rays = if enabled.contains(NV_ray_tracing) { Capability::RayTracingNV } else { Capability::RayTracingKHR };
+    let rays = if enabled.contains(NV_ray_tracing) {
+        Capability::RayTracingNV
+    } else {
+        Capability::RayTracingKHR
+    };
     match stage {
         Stage::Vertex => (Vertex, Capability::Shader),
         Stage::TessControl => (TessellationControl, Capability::Tessellation),
@@ -60,7 +66,14 @@ struct Builder<'a> {
 }
 
 impl Modes {
-    pub fn finish(&self, types: &Types, dialect: &Dialect, stage: Stage, enabled: &Extensions, options: &LanguageOptions) -> (Pipeline, Vec<Problem>) {
+    pub fn finish(
+        &self,
+        types: &Types,
+        dialect: &Dialect,
+        stage: Stage,
+        enabled: &Extensions,
+        options: &LanguageOptions,
+    ) -> (Pipeline, Vec<Problem>) {
         let (model, capability) = model(stage, enabled);
         let pipeline = Pipeline {
             execution_model: model as u32,
@@ -68,14 +81,31 @@ impl Modes {
             array_lengths: IO_ARRAYS.map(|io| self.io_length(io, stage, &options.limits)),
             ..Pipeline::default()
         };
-        let mut builder = Builder { modes: self, types, target: dialect.target, stage, enabled, pipeline, problems: Vec::new() };
+        let mut builder = Builder {
+            modes: self,
+            types,
+            target: dialect.target,
+            stage,
+            enabled,
+            pipeline,
+            problems: Vec::new(),
+        };
         builder.feedback(options);
         match stage {
             Stage::Vertex if !dialect.target.is_vulkan() => {
-                let rows = ["gl_VertexID", "gl_InstanceID"].into_iter().filter_map(|name| BuiltinVariable::named(name).next());
-                builder.pipeline.variables.extend(rows.map(|row| variable_of(row, types, dialect, stage)));
+                let rows = ["gl_VertexID", "gl_InstanceID"]
+                    .into_iter()
+                    .filter_map(|name| BuiltinVariable::named(name).next());
+                builder
+                    .pipeline
+                    .variables
+                    .extend(rows.map(|row| variable_of(row, types, dialect, stage)));
             }
-            Stage::TessControl => builder.required_count(Count::Vertices, M::OutputVertices, "`layout(vertices = N) out;`"),
+            Stage::TessControl => builder.required_count(
+                Count::Vertices,
+                M::OutputVertices,
+                "`layout(vertices = N) out;`",
+            ),
             Stage::TessEvaluation => builder.tessellation(),
             Stage::Geometry => builder.geometry(),
             Stage::Fragment => builder.fragment(dialect),
@@ -108,7 +138,10 @@ impl Modes {
     /// The value of `gl_WorkGroupSize`, once any of it is declared.
     pub(super) fn workgroup_size(&self, types: &Types, target: Target) -> Option<Constant> {
         let size = if self.has_specialized_size() {
-            types.constant(SIZE, Value::Computed(Operation::Construct, self.size_constants(types).into()))
+            types.constant(
+                SIZE,
+                Value::Computed(Operation::Construct, self.size_constants(types).into()),
+            )
         } else {
             (0..3).find_map(|axis| self.count(Count::LocalSize(axis)))?;
             types.known(SIZE, self.local_size().into_iter().map(u64::from).collect())
@@ -134,7 +167,10 @@ impl Builder<'_> {
     }
 
     fn is_chosen(&self, mode: M) -> bool {
-        self.modes.chosen.iter().any(|(row, _)| matches!(row.effect, Effect::Mode(_, own) if own == mode))
+        self.modes
+            .chosen
+            .iter()
+            .any(|(row, _)| matches!(row.effect, Effect::Mode(_, own) if own == mode))
     }
 
     fn required_count(&mut self, count: Count, mode: M, what: &str) {
@@ -157,7 +193,8 @@ impl Builder<'_> {
         }
         self.add(M::Xfb, &[]);
         self.pipeline.needs.push(Capability::TransformFeedback.into());
-        let most = Limit::MaxTransformFeedbackInterleavedComponents.value(&options.limits).max(0) as u32;
+        let most =
+            Limit::MaxTransformFeedbackInterleavedComponents.value(&options.limits).max(0) as u32;
         for buffer in &self.modes.buffers {
             let stride = buffer.settled_stride(most.saturating_mul(4), &mut self.problems);
             self.pipeline.xfb_strides.push((buffer.number, stride));
@@ -174,15 +211,25 @@ impl Builder<'_> {
     }
 
     fn geometry(&mut self) {
-        self.required_mode(Group::InputPrimitive, "its input primitive, such as `layout(triangles) in;`");
+        self.required_mode(
+            Group::InputPrimitive,
+            "its input primitive, such as `layout(triangles) in;`",
+        );
         self.add(M::Invocations, &[self.modes.count(Count::Invocations).unwrap_or(1)]);
-        if self.enabled.contains(NV_geometry_shader_passthrough) && self.modes.mode_of(Group::OutputPrimitive).is_none() {
-            let vertices = self.pipeline.array_lengths[IoArray::InputVertices as usize].unwrap_or(1);
+        if self.enabled.contains(NV_geometry_shader_passthrough)
+            && self.modes.mode_of(Group::OutputPrimitive).is_none()
+        {
+            let vertices =
+                self.pipeline.array_lengths[IoArray::InputVertices as usize].unwrap_or(1);
             let primitive = [M::OutputPoints, M::OutputLineStrip, M::OutputTriangleStrip];
             self.add(primitive[vertices.min(3) as usize - 1], &[]);
-            return self.add(M::OutputVertices, &[self.modes.count(Count::Vertices).unwrap_or(vertices)]);
+            return self
+                .add(M::OutputVertices, &[self.modes.count(Count::Vertices).unwrap_or(vertices)]);
         }
-        self.required_mode(Group::OutputPrimitive, "its output primitive, such as `layout(triangle_strip) out;`");
+        self.required_mode(
+            Group::OutputPrimitive,
+            "its output primitive, such as `layout(triangle_strip) out;`",
+        );
         self.required_count(Count::Vertices, M::OutputVertices, "`layout(max_vertices = N) out;`");
     }
 
@@ -190,11 +237,15 @@ impl Builder<'_> {
         let is_upper_left = self.target.is_vulkan() || self.is_chosen(M::OriginUpperLeft);
         self.add(if is_upper_left { M::OriginUpperLeft } else { M::OriginLowerLeft }, &[]);
         if self.is_chosen(M::PixelCenterInteger) && self.target.is_vulkan() {
-            self.problems.push(problems::only_opengl("`pixel_center_integer`", "subtract 0.5 from `gl_FragCoord.xy`"));
+            self.problems.push(problems::only_opengl(
+                "`pixel_center_integer`",
+                "subtract 0.5 from `gl_FragCoord.xy`",
+            ));
         }
         if self.is_chosen(M::PostDepthCoverage) && !self.is_chosen(M::EarlyFragmentTests) {
             if !dialect.has(ARB_post_depth_coverage) {
-                self.problems.push(problems::layout_lacks("post_depth_coverage", "early_fragment_tests"));
+                self.problems
+                    .push(problems::layout_lacks("post_depth_coverage", "early_fragment_tests"));
             }
             self.add(M::EarlyFragmentTests, &[]);
         }
@@ -202,7 +253,11 @@ impl Builder<'_> {
 
     fn workgroup(&mut self) {
         let (modes, size) = (self.modes, self.modes.local_size());
-        if modes.count(Count::TileShadingRate(0)).or(modes.count(Count::TileShadingRate(1))).is_some() {
+        if modes
+            .count(Count::TileShadingRate(0))
+            .or(modes.count(Count::TileShadingRate(1)))
+            .is_some()
+        {
             let rate = [0, 1, 2].map(|axis| modes.count(Count::TileShadingRate(axis)).unwrap_or(1));
             self.add(M::TileShadingRateQCOM, &rate);
         } else if modes.has_specialized_size() && self.target.has_spirv(6) {
@@ -227,8 +282,15 @@ impl Builder<'_> {
     fn mesh(&mut self) {
         self.workgroup();
         self.required_count(Count::Vertices, M::OutputVertices, "`layout(max_vertices = N) out;`");
-        self.required_count(Count::Primitives, M::OutputPrimitivesEXT, "`layout(max_primitives = N) out;`");
-        self.required_mode(Group::OutputPrimitive, "its output primitive, such as `layout(triangles) out;`");
+        self.required_count(
+            Count::Primitives,
+            M::OutputPrimitivesEXT,
+            "`layout(max_primitives = N) out;`",
+        );
+        self.required_mode(
+            Group::OutputPrimitive,
+            "its output primitive, such as `layout(triangles) out;`",
+        );
     }
 
     /// The modes that need nothing but to be declared.
@@ -241,8 +303,13 @@ impl Builder<'_> {
         self.pipeline.modes.extend_from_slice(&self.modes.spelled);
         if self.enabled.contains(EXT_opacity_micromap_ray_query_mode) {
             let value = self.modes.micromap.unwrap_or(self.types.scalar_constant(Scalar::Bool, 0));
-            self.pipeline.modes.push(Mode { kind: newer::mode::OPACITY_MICROMAP_ID_KHR, arguments: vec![Argument::Constant(value)] });
-            self.pipeline.needs.push(Need::Capability(newer::capability::RAY_TRACING_OPACITY_MICROMAP_EXECUTION_MODE_KHR));
+            self.pipeline.modes.push(Mode {
+                kind: newer::mode::OPACITY_MICROMAP_ID_KHR,
+                arguments: vec![Argument::Constant(value)],
+            });
+            self.pipeline.needs.push(Need::Capability(
+                newer::capability::RAY_TRACING_OPACITY_MICROMAP_EXECUTION_MODE_KHR,
+            ));
         }
     }
 }

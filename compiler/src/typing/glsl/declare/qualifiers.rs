@@ -181,7 +181,11 @@ impl Checker<'_> {
                     let (name, rank) = self.add_word(&mut stated, *word, *token);
                     self.require(**gate, Subject::Word(name), *token);
                     if rank.is_some_and(|rank| rank < highest_rank) {
-                        self.require(ANY_ORDER, Subject::Phrase("this order of qualifiers"), *token);
+                        self.require(
+                            ANY_ORDER,
+                            Subject::Phrase("this order of qualifiers"),
+                            *token,
+                        );
                     }
                     highest_rank = highest_rank.max(rank.unwrap_or(0));
                 }
@@ -204,7 +208,12 @@ impl Checker<'_> {
     }
 
     /// Gives the word's name, and its place in the order that old versions insist on.
-    fn add_word(&mut self, stated: &mut Stated, word: Q, token: TokenIndex) -> (&'static str, Option<u8>) {
+    fn add_word(
+        &mut self,
+        stated: &mut Stated,
+        word: Q,
+        token: TokenIndex,
+    ) -> (&'static str, Option<u8>) {
         match word {
             Q::Precision(precision) => {
                 if stated.qualifiers.precision != Precision::None {
@@ -215,7 +224,8 @@ impl Checker<'_> {
             }
             Q::Flag(flag) => {
                 let name = flag_name(flag).unwrap_or_default();
-                let rivals = if Flags::ANY_COHERENT.contains(flag) { Flags::ANY_COHERENT } else { flag };
+                let rivals =
+                    if Flags::ANY_COHERENT.contains(flag) { Flags::ANY_COHERENT } else { flag };
                 if stated.flags().intersects(rivals) {
                     self.report(token, problems::repeated_qualifier(format_args!("`{name}`")));
                 }
@@ -237,7 +247,12 @@ impl Checker<'_> {
         }
     }
 
-    fn add_interface_word(&mut self, stated: &mut Stated, word: Q, token: TokenIndex) -> (&'static str, Option<u8>) {
+    fn add_interface_word(
+        &mut self,
+        stated: &mut Stated,
+        word: Q,
+        token: TokenIndex,
+    ) -> (&'static str, Option<u8>) {
         let bit = WORDS.iter().position(|row| row.0 == word).unwrap_or(0);
         let (word, name) = (Words::from_bits_retain(1 << bit), WORDS[bit].1);
         let (rivals, rank) = match word {
@@ -267,7 +282,12 @@ impl Checker<'_> {
         };
     }
 
-    fn add_legacy_storage(&mut self, stated: &mut Stated, word: Q, token: TokenIndex) -> &'static str {
+    fn add_legacy_storage(
+        &mut self,
+        stated: &mut Stated,
+        word: Q,
+        token: TokenIndex,
+    ) -> &'static str {
         let is_attribute = word == Q::Attribute;
         let name = if is_attribute { "attribute" } else { "varying" };
         if self.dialect.version.number >= 420 {

@@ -8,7 +8,9 @@ use crate::base::{Id, Symbol, TokenIndex};
 use crate::glsl::Extension::EXT_spirv_intrinsics;
 use crate::glsl::layouts::{Effect, Site, Special, Storage};
 use crate::glsl::limits::Limit;
-use crate::glsl::variables::{BLOCKS, BuiltinBlock, BuiltinConstant, BuiltinVariable, ConstantValue, Traits};
+use crate::glsl::variables::{
+    BLOCKS, BuiltinBlock, BuiltinConstant, BuiltinVariable, ConstantValue, Traits,
+};
 use crate::parse::glsl::syntax::{self as s, Declarator, Name, Qualifier, QualifierKind};
 use crate::spirv::{BuiltIn, DecorationKind, StorageClass};
 use crate::tree::{Binding, Variable};
@@ -17,7 +19,10 @@ use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
 fn is_micromap(found: Option<Found>) -> bool {
-    matches!(found, Some(Found::Constant(BuiltinConstant { value: ConstantValue::OpacityMicromap, .. })))
+    matches!(
+        found,
+        Some(Found::Constant(BuiltinConstant { value: ConstantValue::OpacityMicromap, .. }))
+    )
 }
 
 impl Checker<'_> {
@@ -25,7 +30,10 @@ impl Checker<'_> {
     pub(super) fn qualify(&mut self, qualifiers: &[Qualifier], names: &[Name]) {
         let mut stated = self.stated(qualifiers, 0);
         if names.is_empty() {
-            if !qualifiers.iter().all(|qualifier| matches!(qualifier.kind, QualifierKind::Spirv(..))) {
+            if !qualifiers
+                .iter()
+                .all(|qualifier| matches!(qualifier.kind, QualifierKind::Spirv(..)))
+            {
                 self.standalone(&mut stated);
             }
             return;
@@ -33,7 +41,10 @@ impl Checker<'_> {
         for &name in names {
             if stated.has(Special::BufferReference) && stated.is(Storage::BUFFER) {
                 self.declare_reference(name, false);
-            } else if let Some(id) = stated.special(Special::ConstantId).filter(|_| is_micromap(self.find_builtin(name.symbol))) {
+            } else if let Some(id) = stated
+                .special(Special::ConstantId)
+                .filter(|_| is_micromap(self.find_builtin(name.symbol)))
+            {
                 self.specialize_micromap(name, id);
             } else {
                 self.requalify(&stated, name);
@@ -78,19 +89,31 @@ impl Checker<'_> {
             found.inspect(|&found| self.require_builtin(found, name.symbol, name.token));
             found.map(|found| self.builtin_binding(found, name.symbol, name.token))
         });
-        let Some(binding) = binding else { return drop(self.undeclared(name.symbol, name.token)) };
+        let Some(binding) = binding else {
+            self.undeclared(name.symbol, name.token);
+            return;
+        };
         let is_invariant = stated.words == Words::INVARIANT;
-        let is_plain = stated.is(Storage::PLAIN) && stated.layouts.is_empty() && (stated.flags() - Flags::PRECISE).is_empty();
+        let is_plain = stated.is(Storage::PLAIN)
+            && stated.layouts.is_empty()
+            && (stated.flags() - Flags::PRECISE).is_empty();
         let storage = match binding {
             Binding::Error => return,
-            _ if !is_plain || !(is_invariant || stated.words.is_empty() && !stated.flags().is_empty()) => {
+            _ if !is_plain
+                || !(is_invariant || stated.words.is_empty() && !stated.flags().is_empty()) =>
+            {
                 return self.report(name.token, problems::not_requalifiable(text));
             }
-            Binding::Variable(id) | Binding::Member(id, _) => self.declarations.variables[id].storage,
+            Binding::Variable(id) | Binding::Member(id, _) => {
+                self.declarations.variables[id].storage
+            }
             _ => StorageClass::Function,
         };
         if is_invariant && !self.may_be_invariant(storage) {
-            return self.report(name.token, problems::misplaced_qualifier("invariant", "anything but an output"));
+            return self.report(
+                name.token,
+                problems::misplaced_qualifier("invariant", "anything but an output"),
+            );
         }
         if is_invariant && found.is_some_and(|found| self.is_used(found)) {
             return self.report(name.token, problems::redeclared_after_use(text));
@@ -108,7 +131,8 @@ impl Checker<'_> {
 
     fn may_be_invariant(&self, storage: StorageClass) -> bool {
         let is_old = !self.is_es() && self.dialect.version.number < 420;
-        self.scopes.is_global() && (storage == StorageClass::Output || storage == StorageClass::Input && is_old)
+        self.scopes.is_global()
+            && (storage == StorageClass::Output || storage == StorageClass::Input && is_old)
     }
 
     fn is_used(&self, found: Found) -> bool {
@@ -116,7 +140,11 @@ impl Checker<'_> {
     }
 
     /// Changes a global or one member of it, for all code that follows.
-    fn amend(&mut self, binding: Binding, change: impl FnOnce(&mut Type, &mut Qualifiers)) -> Option<Id<Variable>> {
+    fn amend(
+        &mut self,
+        binding: Binding,
+        change: impl FnOnce(&mut Type, &mut Qualifiers),
+    ) -> Option<Id<Variable>> {
         let (Binding::Variable(id) | Binding::Member(id, _)) = binding else { return None };
         let mut variable = self.declarations.variables[id].clone();
         match (binding, self.types.as_struct(variable.ty)) {
@@ -143,9 +171,9 @@ impl Checker<'_> {
                 blocks.retain(|&earlier| variables[earlier].key != variable.key);
                 blocks.push(id);
             }
-            Some(of) if self.text(variable.name).is_empty() => {
-                (0..).zip(&of.members).for_each(|(index, member)| self.bind(member.name, Binding::Member(id, index)))
-            }
+            Some(of) if self.text(variable.name).is_empty() => (0..)
+                .zip(&of.members)
+                .for_each(|(index, member)| self.bind(member.name, Binding::Member(id, index))),
             _ => self.bind(variable.name, Binding::Variable(id)),
         }
     }
@@ -156,14 +184,16 @@ impl Checker<'_> {
         self.text(name).starts_with("gl_")
             && match self.find_builtin(name) {
                 Some(Found::Variable(row) | Found::Member(_, row)) => {
-                    row.is(Traits::REDECLARABLE) && (self.is_core_builtin(row) || !self.dialect.has(EXT_spirv_intrinsics))
+                    row.is(Traits::REDECLARABLE)
+                        && (self.is_core_builtin(row) || !self.dialect.has(EXT_spirv_intrinsics))
                 }
                 found => is_micromap(found),
             }
     }
 
     fn is_core_builtin(&self, row: &BuiltinVariable) -> bool {
-        row.gate.is_core(self.dialect.version) && self.stage().is_some_and(|stage| row.gate.stages.contains(stage))
+        row.gate.is_core(self.dialect.version)
+            && self.stage().is_some_and(|stage| row.gate.stages.contains(stage))
     }
 
     pub(super) fn redeclare_builtin(&mut self, stated: &Stated, declarator: &Declarator, ty: Type) {
@@ -174,10 +204,16 @@ impl Checker<'_> {
             return self.redeclare_micromap(stated, declarator, ty);
         };
         let redeclared = self.scopes.get(name.symbol);
-        let binding = redeclared.unwrap_or_else(|| self.builtin_binding(found, name.symbol, name.token));
+        let binding =
+            redeclared.unwrap_or_else(|| self.builtin_binding(found, name.symbol, name.token));
         let (variable, earlier) = match binding {
-            Binding::Variable(id) => (&self.declarations.variables[id], self.declarations.variables[id].ty),
-            Binding::Member(id, index) => (&self.declarations.variables[id], self.types.part(self.declarations.variables[id].ty, index)),
+            Binding::Variable(id) => {
+                (&self.declarations.variables[id], self.declarations.variables[id].ty)
+            }
+            Binding::Member(id, index) => (
+                &self.declarations.variables[id],
+                self.types.part(self.declarations.variables[id].ty, index),
+            ),
             _ => return,
         };
         if !stated.is(Storage::IO) || variable.storage != class_of(stated.is(Storage::OUT)) {
@@ -200,24 +236,40 @@ impl Checker<'_> {
         let amended = self.amend(binding, |own, qualifiers| {
             *own = ty;
             qualifiers.flags |= stated.flags() & Flags::PRECISE;
-            (stated.words & Words::INVARIANT).decorations().for_each(|kind| qualifiers.set(kind, &[]));
+            (stated.words & Words::INVARIANT)
+                .decorations()
+                .for_each(|kind| qualifiers.set(kind, &[]));
             stated.apply_layouts(qualifiers);
             qualifiers.decorations.append(&mut added.decorations);
         });
         self.out.summary.variables.extend(amended.map(|id| (id, name.token)));
     }
 
-    fn check_redeclared_qualifiers(&mut self, stated: &Stated, declarator: &Declarator, is_repeated: bool) {
+    fn check_redeclared_qualifiers(
+        &mut self,
+        stated: &Stated,
+        declarator: &Declarator,
+        is_repeated: bool,
+    ) {
         let (token, text) = (declarator.name.token, self.text(declarator.name.symbol));
         self.check_words(stated, stated.is(Storage::OUT));
-        self.forbid(stated, Words::AUXILIARY | Words::NO_PERSPECTIVE, Flags::MEMORY, "a built-in variable");
+        self.forbid(
+            stated,
+            Words::AUXILIARY | Words::NO_PERSPECTIVE,
+            Flags::MEMORY,
+            "a built-in variable",
+        );
         if declarator.initializer.is_some() {
             self.report(token, problems::unwanted_initializer("a built-in variable"));
         }
         for given in &stated.layouts {
-            let is_own = given.row.builtin == text || given.row.storage == Storage::OUT && given.row.sites != Site::VARIABLE;
+            let is_own = given.row.builtin == text
+                || given.row.storage == Storage::OUT && given.row.sites != Site::VARIABLE;
             if !is_own {
-                self.report(given.token, problems::misplaced_layout(given.row.name, format_args!("`{text}`")));
+                self.report(
+                    given.token,
+                    problems::misplaced_layout(given.row.name, format_args!("`{text}`")),
+                );
             }
         }
         let before = self.modes().map_or(0, |modes| modes.chosen.len());
@@ -228,7 +280,13 @@ impl Checker<'_> {
     }
 
     /// A redeclaration may only give an array its size.
-    fn redeclared_type(&mut self, row: &BuiltinVariable, earlier: Type, later: Type, name: Name) -> Type {
+    fn redeclared_type(
+        &mut self,
+        row: &BuiltinVariable,
+        earlier: Type,
+        later: Type,
+        name: Name,
+    ) -> Type {
         if !self.is_same_but_for_sizes(earlier, later) {
             if !later.is_error() {
                 self.report(name.token, problems::redeclaration_differs(row.name, "type"));
@@ -242,7 +300,9 @@ impl Checker<'_> {
             _ => u32::MAX,
         };
         match self.types.length(later) {
-            Length::Fixed(length) if length > limit => self.report(name.token, problems::builtin_too_large(row.name, limit)),
+            Length::Fixed(length) if length > limit => {
+                self.report(name.token, problems::builtin_too_large(row.name, limit))
+            }
             Length::Unsized => return earlier,
             _ => {}
         }
@@ -252,7 +312,8 @@ impl Checker<'_> {
     fn is_same_but_for_sizes(&self, earlier: Type, later: Type) -> bool {
         match (self.types.as_array(earlier), self.types.as_array(later)) {
             (Some(earlier), Some(later)) => {
-                [later.length, Length::Unsized].contains(&earlier.length) | (later.length == Length::Unsized)
+                [later.length, Length::Unsized].contains(&earlier.length)
+                    | (later.length == Length::Unsized)
                     && self.is_same_but_for_sizes(earlier.element, later.element)
             }
             _ => earlier == later,
@@ -262,10 +323,17 @@ impl Checker<'_> {
     fn redeclare_micromap(&mut self, stated: &Stated, declarator: &Declarator, ty: Type) {
         let value = declarator.initializer.map(|value| self.initializer(value, ty));
         let constant = value.and_then(|value| self.constant_of(value));
-        if stated.is(Storage::CONST) && stated.layouts.is_empty() && ty == Type::BOOL && constant.is_some() {
+        if stated.is(Storage::CONST)
+            && stated.layouts.is_empty()
+            && ty == Type::BOOL
+            && constant.is_some()
+        {
             self.modes_mut().micromap = constant;
         } else {
-            self.report(declarator.name.token, problems::micromap_redeclaration(self.text(declarator.name.symbol)));
+            self.report(
+                declarator.name.token,
+                problems::micromap_redeclaration(self.text(declarator.name.symbol)),
+            );
         }
     }
 
@@ -283,13 +351,19 @@ impl Checker<'_> {
     /// `out gl_PerVertex { vec4 gl_Position; };`
     pub(super) fn redeclare_block(&mut self, stated: &Stated, syntax: &s::Block) {
         let (text, token) = (self.text(syntax.name.symbol), syntax.name.token);
-        let is_of_stage = |block: &BuiltinBlock| self.stage().is_some_and(|stage| block.gate.stages.contains(stage));
-        let Some(block) = BLOCKS.iter().find(|block| block.name == text && block.is_output == stated.is(Storage::OUT) && is_of_stage(block)) else {
+        let is_of_stage = |block: &BuiltinBlock| {
+            self.stage().is_some_and(|stage| block.gate.stages.contains(stage))
+        };
+        let Some(block) = BLOCKS.iter().find(|block| {
+            block.name == text && block.is_output == stated.is(Storage::OUT) && is_of_stage(block)
+        }) else {
             self.report(token, problems::not_a_builtin_block(text));
             return self.bind_broken_block(syntax);
         };
         self.require(block.gate, Subject::Word(block.name), token);
-        self.forbid_layouts(stated, "a built-in block", |effect| effect == Effect::Decorate(DecorationKind::Location));
+        self.forbid_layouts(stated, "a built-in block", |effect| {
+            effect == Effect::Decorate(DecorationKind::Location)
+        });
         let used = Used::of(Found::Instance(block));
         if self.modes().is_some_and(|modes| (modes.used | modes.redeclared).intersects(used)) {
             self.report(token, problems::redeclared_after_use(text));
@@ -302,7 +376,9 @@ impl Checker<'_> {
         if block.is_output {
             self.route_block(stated, &mut qualifiers, members.iter_mut());
         }
-        let place = |member: &Member| block.members.iter().position(|row| row.name == self.text(member.name));
+        let place = |member: &Member| {
+            block.members.iter().position(|row| row.name == self.text(member.name))
+        };
         members.members.retain(|member| place(member).is_some());
         members.members.sort_by_key(place);
         let mut variable = self.block_with(block, members.members.into());
@@ -335,21 +411,34 @@ impl Checker<'_> {
         *member = own;
     }
 
-    fn redeclare_instance(&mut self, block: &BuiltinBlock, stated: &Stated, syntax: &s::Block, variable: &mut Variable) {
+    fn redeclare_instance(
+        &mut self,
+        block: &BuiltinBlock,
+        stated: &Stated,
+        syntax: &s::Block,
+        variable: &mut Variable,
+    ) {
         let of = self.types.innermost(variable.ty);
         match (&syntax.instance, block.sized_by) {
             (None, None) => {}
             (None, Some(_)) if stated.decoration(DecorationKind::PassthroughNV).is_some() => {
                 (variable.name, variable.ty, variable.sized_by) = (self.symbol(""), of, None);
             }
-            (Some(instance), Some(io)) if self.text(instance.name.symbol) == block.instance && instance.dimensions.len() == 1 => {
+            (Some(instance), Some(io))
+                if self.text(instance.name.symbol) == block.instance
+                    && instance.dimensions.len() == 1 =>
+            {
                 let ty = self.with_dimensions(of, &instance.dimensions);
                 variable.ty = self.sized_io_array(ty, io, instance.name);
             }
             _ => {
-                let instance = block.sized_by.map_or(String::new(), |_| format!(" {}[]", block.instance));
+                let instance =
+                    block.sized_by.map_or(String::new(), |_| format!(" {}[]", block.instance));
                 self.report(syntax.name.token, problems::builtin_instance(block.name, instance));
-                syntax.instance.iter().for_each(|instance| self.bind(instance.name.symbol, Binding::Error));
+                syntax
+                    .instance
+                    .iter()
+                    .for_each(|instance| self.bind(instance.name.symbol, Binding::Error));
             }
         }
     }

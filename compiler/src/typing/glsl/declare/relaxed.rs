@@ -46,13 +46,19 @@ impl Checker<'_> {
         }
         let ty = if is_counter { self.with_innermost(ty, Type::UINT) } else { ty };
         let home = self.home(stated, is_counter);
-        let binding = self.add_gathered(&home, Member { name: name.symbol, ty, qualifiers, offset: None, align: None }, name.token);
+        let binding = self.add_gathered(
+            &home,
+            Member { name: name.symbol, ty, qualifiers, offset: None, align: None },
+            name.token,
+        );
         self.declare(name, binding);
     }
 
     fn with_innermost(&self, ty: Type, inner: Type) -> Type {
         let array = self.types.as_array(ty);
-        array.map_or(inner, |array| self.types.array(self.with_innermost(array.element, inner), array.length))
+        array.map_or(inner, |array| {
+            self.types.array(self.with_innermost(array.element, inner), array.length)
+        })
     }
 
     fn home(&self, stated: &Stated, is_counter: bool) -> Home {
@@ -61,13 +67,18 @@ impl Checker<'_> {
             let (prefix, set) = rules.counter_block.unzip();
             let number = stated.decoration(DecorationKind::Binding).unwrap_or(0);
             let name = format!("{}_{number}", prefix.as_deref().unwrap_or("gl_AtomicCounterBlock"));
-            let block = Block { storage: StorageClass::StorageBuffer, packing: Some(Packing::Std430) };
+            let block =
+                Block { storage: StorageClass::StorageBuffer, packing: Some(Packing::Std430) };
             return Home { name, block, set, binding: None };
         }
         let block = Block { storage: StorageClass::Uniform, packing: Some(Packing::Std140) };
         match rules.uniform_block {
-            Some((name, set, binding)) => Home { name, block, set: Some(set), binding: Some(binding) },
-            None => Home { name: "gl_DefaultUniformBlock".to_owned(), block, set: None, binding: None },
+            Some((name, set, binding)) => {
+                Home { name, block, set: Some(set), binding: Some(binding) }
+            }
+            None => {
+                Home { name: "gl_DefaultUniformBlock".to_owned(), block, set: None, binding: None }
+            }
         }
     }
 
@@ -75,15 +86,26 @@ impl Checker<'_> {
         let (key, variables) = (self.symbol(&home.name), &self.declarations.variables);
         let gathered = &mut self.rare_defaults_mut().gathered;
         let earlier = gathered.extract_if(.., |&mut id| variables[id].key == key).last();
-        let earlier = earlier.and_then(|id| variables[id].block(self.types)).map_or(&[][..], |of| &of.members);
+        let earlier = earlier
+            .and_then(|id| variables[id].block(self.types))
+            .map_or(&[][..], |of| &of.members);
         let members = earlier.iter().cloned().chain([member]).collect();
-        let ty = Type::Struct(self.types.structs.intern(Struct { name: key, members, block: Some(home.block) }));
+        let ty = Type::Struct(self.types.structs.intern(Struct {
+            name: key,
+            members,
+            block: Some(home.block),
+        }));
         let mut qualifiers = Qualifiers::default();
-        for (kind, value) in [(DecorationKind::DescriptorSet, home.set), (DecorationKind::Binding, home.binding)] {
+        for (kind, value) in
+            [(DecorationKind::DescriptorSet, home.set), (DecorationKind::Binding, home.binding)]
+        {
             value.inspect(|&value| qualifiers.set(kind, &[value]));
         }
         let (name, storage) = (self.symbol(""), home.block.storage);
-        let id = self.add_variable(Variable { key, name, ty, storage, qualifiers, initializer: None, sized_by: None }, token);
+        let id = self.add_variable(
+            Variable { key, name, ty, storage, qualifiers, initializer: None, sized_by: None },
+            token,
+        );
         self.rare_defaults_mut().gathered.push(id);
         Binding::Member(id, earlier.len() as u32)
     }

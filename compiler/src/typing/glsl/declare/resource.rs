@@ -18,11 +18,20 @@ use smallvec::smallvec;
 const COUNTER_SIZE: u32 = 4;
 
 impl Checker<'_> {
-    pub(super) fn uniform_variable(&mut self, stated: &Stated, variable: &mut Variable, name: Name) {
+    pub(super) fn uniform_variable(
+        &mut self,
+        stated: &Stated,
+        variable: &mut Variable,
+        name: Name,
+    ) {
         let (inner, token) = (self.types.innermost(variable.ty), name.token);
         let kind = if let Type::Image(image) = inner { Some(image.kind) } else { None };
         if stated.is(Storage::TILE_IMAGE) != (kind == Some(ImageKind::Attachment)) {
-            let place = if stated.is(Storage::UNIFORM) { "`uniform`: it must be `tileImageEXT`" } else { "`tileImageEXT`" };
+            let place = if stated.is(Storage::UNIFORM) {
+                "`uniform`: it must be `tileImageEXT`"
+            } else {
+                "`tileImageEXT`"
+            };
             return self.report(token, problems::misplaced_type(self.types.display(inner), place));
         }
         if stated.is(Storage::UNIFORM) {
@@ -41,14 +50,19 @@ impl Checker<'_> {
         self.forbid_layouts(stated, "this type", |effect| match effect {
             Effect::Special(Special::Offset) => inner != Type::Opaque(Opaque::AtomicCounter),
             Effect::Special(Special::TileAttachment) => kind.is_none(),
-            Effect::Decorate(DecorationKind::InputAttachmentIndex) => kind != Some(ImageKind::Subpass),
+            Effect::Decorate(DecorationKind::InputAttachmentIndex) => {
+                kind != Some(ImageKind::Subpass)
+            }
             _ => false,
         });
         if stated.is(Storage::UNIFORM) && stated.decoration(DecorationKind::Location).is_some() {
             let gate = Gate::since(430, 310).or(&[ARB_explicit_uniform_location]);
             self.require(gate, Subject::Phrase("the location of a uniform"), token);
             if self.is_vulkan() {
-                variable.qualifiers.decorations.retain(|decoration| decoration.kind != DecorationKind::Location as u32);
+                variable
+                    .qualifiers
+                    .decorations
+                    .retain(|decoration| decoration.kind != DecorationKind::Location as u32);
             }
         }
         self.check_descriptor(stated, variable, name);
@@ -63,14 +77,28 @@ impl Checker<'_> {
         if self.is_vulkan() && has_opaque {
             self.report(name.token, problems::opaque_in_struct(text));
         } else if self.is_vulkan() {
-            let instead = format_args!("put it in one: `uniform Name {{ {} {text}; }};`", self.types.display(ty));
-            self.report(name.token, problems::only_opengl("a plain uniform outside a block", instead));
+            let instead = format_args!(
+                "put it in one: `uniform Name {{ {} {text}; }};`",
+                self.types.display(ty)
+            );
+            self.report(
+                name.token,
+                problems::only_opengl("a plain uniform outside a block", instead),
+            );
         } else if !has_opaque {
-            self.forbid_layouts(stated, "a plain uniform", |effect| effect == Effect::Decorate(DecorationKind::Binding));
+            self.forbid_layouts(stated, "a plain uniform", |effect| {
+                effect == Effect::Decorate(DecorationKind::Binding)
+            });
         }
     }
 
-    fn image_variable(&mut self, stated: &Stated, variable: &mut Variable, image: Image, name: Name) {
+    fn image_variable(
+        &mut self,
+        stated: &Stated,
+        variable: &mut Variable,
+        image: Image,
+        name: Name,
+    ) {
         let token = name.token;
         if image.dim == Dim::Rect && self.is_vulkan() {
             self.report(token, problems::only_opengl("a rectangle texture", "use a 2D texture"));
@@ -86,7 +114,11 @@ impl Checker<'_> {
                 }
                 if stated.decoration(DecorationKind::InputAttachmentIndex).is_none() {
                     let gate = Gate::extension(&[EXT_optional_input_attachment_index]);
-                    self.require(gate, Subject::Phrase("a subpass input with no `input_attachment_index`"), token);
+                    self.require(
+                        gate,
+                        Subject::Phrase("a subpass input with no `input_attachment_index`"),
+                        token,
+                    );
                 }
             }
             ImageKind::Attachment => {
@@ -102,10 +134,18 @@ impl Checker<'_> {
             _ => {}
         }
         let units = self.limit(Limit::MaxCombinedTextureImageUnits);
-        if let Some(binding) = stated.decoration(DecorationKind::Binding).filter(|_| !self.is_vulkan())
+        if let Some(binding) =
+            stated.decoration(DecorationKind::Binding).filter(|_| !self.is_vulkan())
             && binding.saturating_add(self.types.element_count(variable.ty)) > units
         {
-            self.report(token, problems::layout_value("binding", binding, format_args!("below {units} for every element")));
+            self.report(
+                token,
+                problems::layout_value(
+                    "binding",
+                    binding,
+                    format_args!("below {units} for every element"),
+                ),
+            );
         }
     }
 
@@ -117,7 +157,11 @@ impl Checker<'_> {
         let image = match ty {
             Type::Image(image) if image.kind == ImageKind::Storage => image,
             Type::Error => return,
-            _ => return self.forbid_layouts(stated, "anything but an image", |effect| matches!(effect, Effect::Format(..))),
+            _ => {
+                return self.forbid_layouts(stated, "anything but an image", |effect| {
+                    matches!(effect, Effect::Format(..))
+                });
+            }
         };
         let is_one_way = stated.flags().intersects(Flags::READONLY | Flags::WRITEONLY);
         let own_texel = if image.texel == Scalar::F16 { Scalar::F32 } else { image.texel };
@@ -126,23 +170,41 @@ impl Checker<'_> {
                 self.report(name.token, problems::format_mismatch(text, self.types.display(ty)))
             }
             Some((_, ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui, _)) => {}
-            Some((text, ..)) if self.is_es() && !is_one_way => self.report(name.token, problems::readable_and_writable(text)),
+            Some((text, ..)) if self.is_es() && !is_one_way => {
+                self.report(name.token, problems::readable_and_writable(text))
+            }
             Some(_) => {}
             None if stated.flags().contains(Flags::WRITEONLY) => {}
-            None if self.is_es() => self.report(name.token, problems::missing_format(self.text(name.symbol))),
+            None if self.is_es() => {
+                self.report(name.token, problems::missing_format(self.text(name.symbol)))
+            }
             None => {
                 let gate = Gate::extension(&[EXT_shader_image_load_formatted]);
-                self.require(gate, Subject::Phrase("an image with neither a format nor `writeonly`"), name.token);
+                self.require(
+                    gate,
+                    Subject::Phrase("an image with neither a format nor `writeonly`"),
+                    name.token,
+                );
             }
         }
     }
 
     /// The rules that opaque uniforms and blocks have in common.
-    pub(super) fn check_descriptor(&mut self, stated: &Stated, variable: &mut Variable, name: Name) {
+    pub(super) fn check_descriptor(
+        &mut self,
+        stated: &Stated,
+        variable: &mut Variable,
+        name: Name,
+    ) {
         if !stated.has(Special::DescriptorHeap) {
-            let of_heaps = |effect| matches!(effect, Effect::Special(Special::DescriptorStride | Special::HeapOffset));
+            let of_heaps = |effect| {
+                matches!(effect, Effect::Special(Special::DescriptorStride | Special::HeapOffset))
+            };
             self.forbid_layouts(stated, "what is not in a heap", of_heaps);
-            if self.is_vulkan() && variable.is_descriptor(self.types) && self.lengths(variable.ty).count() > 1 {
+            if self.is_vulkan()
+                && variable.is_descriptor(self.types)
+                && self.lengths(variable.ty).count() > 1
+            {
                 self.report(name.token, problems::nested_descriptor_array(self.text(name.symbol)));
             }
             return;
@@ -151,13 +213,19 @@ impl Checker<'_> {
         variable.qualifiers.flags |= Flags::DESCRIPTOR_HEAP;
         if let Some(stride) = stated.special(Special::DescriptorStride) {
             let arguments = smallvec![Argument::Constant(self.types.uint(stride))];
-            variable.qualifiers.decorations.push(Decoration { kind: DecorationKind::ArrayStrideIdEXT as u32, arguments });
+            variable
+                .qualifiers
+                .decorations
+                .push(Decoration { kind: DecorationKind::ArrayStrideIdEXT as u32, arguments });
         }
     }
 
     pub(super) fn forbid_binding(&mut self, stated: &Stated, place: &str) {
         self.forbid_layouts(stated, place, |effect| {
-            matches!(effect, Effect::Decorate(DecorationKind::Binding | DecorationKind::DescriptorSet))
+            matches!(
+                effect,
+                Effect::Decorate(DecorationKind::Binding | DecorationKind::DescriptorSet)
+            )
         });
     }
 
@@ -173,8 +241,12 @@ impl Checker<'_> {
         };
         let all = self.defaults().rare().map_or(&[][..], |rare| &rare.counters);
         let earlier = || all.iter().filter(|row| row.0 == binding).map(|row| &row.1);
-        let offset = stated.special(Special::Offset).or(earlier().next_back().map(|bytes| bytes.end)).unwrap_or(0);
-        let end = offset.saturating_add(self.types.element_count(variable.ty).saturating_mul(COUNTER_SIZE));
+        let offset = stated
+            .special(Special::Offset)
+            .or(earlier().next_back().map(|bytes| bytes.end))
+            .unwrap_or(0);
+        let end = offset
+            .saturating_add(self.types.element_count(variable.ty).saturating_mul(COUNTER_SIZE));
         if earlier().any(|other| !other.is_empty() && other.start < end && offset < other.end) {
             self.report(name.token, problems::overlapping_offset(text, offset));
         } else if !offset.is_multiple_of(COUNTER_SIZE) {
@@ -187,16 +259,24 @@ impl Checker<'_> {
     }
 
     fn counter_binding(&mut self, stated: &Stated, token: TokenIndex) -> Option<u32> {
-        let (binding, count) = (stated.decoration(DecorationKind::Binding)?, self.limit(Limit::MaxAtomicCounterBindings));
+        let (binding, count) = (
+            stated.decoration(DecorationKind::Binding)?,
+            self.limit(Limit::MaxAtomicCounterBindings),
+        );
         if binding >= count && !self.is_vulkan() {
-            self.report(token, problems::layout_value("binding", binding, format_args!("below {count}")));
+            self.report(
+                token,
+                problems::layout_value("binding", binding, format_args!("below {count}")),
+            );
         }
         Some(binding)
     }
 
     /// `layout(binding = 0, offset = 8) uniform atomic_uint;`
     pub(super) fn default_counter_offset(&mut self, stated: &Stated) {
-        if let (Some(binding), Some(offset)) = (self.counter_binding(stated, stated.token), stated.special(Special::Offset)) {
+        if let (Some(binding), Some(offset)) =
+            (self.counter_binding(stated, stated.token), stated.special(Special::Offset))
+        {
             self.rare_defaults_mut().counters.push((binding, offset..offset));
         }
     }

@@ -53,7 +53,7 @@ impl Checker<'_> {
             Some(Binding::Reference(_)) => return Type::Reference(name),
             Some(Binding::Error) => {}
             Some(_) => self.report(token, problems::unknown_type(self.text(name))),
-            None => drop(self.undeclared(name, token)),
+            None => _ = self.undeclared(name, token),
         }
         Type::Error
     }
@@ -120,7 +120,12 @@ impl Checker<'_> {
         Type::Error
     }
 
-    fn struct_type(&mut self, name: Option<Name>, lines: &[s::Variables], token: TokenIndex) -> Type {
+    fn struct_type(
+        &mut self,
+        name: Option<Name>,
+        lines: &[s::Variables],
+        token: TokenIndex,
+    ) -> Type {
         let mut members = Vec::with_capacity(lines.len());
         for line in lines {
             let mut stated = self.stated(&line.qualifiers, self.syntax.types[line.ty].token);
@@ -163,7 +168,13 @@ impl Checker<'_> {
     }
 
     /// Adds a member to a struct or a block.
-    pub(super) fn add_member(&mut self, members: &mut Vec<Member>, declarator: &Declarator, ty: Type, qualifiers: Qualifiers) {
+    pub(super) fn add_member(
+        &mut self,
+        members: &mut Vec<Member>,
+        declarator: &Declarator,
+        ty: Type,
+        qualifiers: Qualifiers,
+    ) {
         let Name { symbol: name, token } = declarator.name;
         if members.iter().any(|earlier| earlier.name == name) {
             self.report(token, problems::duplicate_member(self.text(name)));

@@ -37,7 +37,13 @@ impl Spelled {
 }
 
 impl Checker<'_> {
-    pub(super) fn spirv_qualifier(&mut self, stated: &mut Stated, word: SpirvWord, arguments: &[s::Argument], token: TokenIndex) {
+    pub(super) fn spirv_qualifier(
+        &mut self,
+        stated: &mut Stated,
+        word: SpirvWord,
+        arguments: &[s::Argument],
+        token: TokenIndex,
+    ) {
         use SpirvWord::*;
         let (name, wanted) = match word {
             Instruction => ("spirv_instruction", "an `id` and optionally a `set`"),
@@ -55,11 +61,18 @@ impl Checker<'_> {
         }
     }
 
-    fn apply_spelled(&mut self, stated: &mut Stated, word: SpirvWord, mut spelled: Spelled, token: TokenIndex) -> Option<()> {
+    fn apply_spelled(
+        &mut self,
+        stated: &mut Stated,
+        word: SpirvWord,
+        mut spelled: Spelled,
+        token: TokenIndex,
+    ) -> Option<()> {
         if word == SpirvWord::Instruction {
             let opcode = spelled.opcode().filter(|_| spelled.operands.is_empty())?;
             let Spelled { set, needs, .. } = spelled;
-            stated.instruction = Some(Box::new(SpirvInstruction { set, opcode, needs, variadic: false }));
+            stated.instruction =
+                Some(Box::new(SpirvInstruction { set, opcode, needs, variadic: false }));
             return Some(());
         }
         let kind = spelled.take_number()?;
@@ -79,14 +92,18 @@ impl Checker<'_> {
                 stated.class = Some(StorageClass::from_u32(kind).filter(|_| operands.is_empty())?);
                 self.add_storage(stated, Storage::SPIRV, token);
             }
-            _ => stated.qualifiers.decorations.push(Decoration { kind, arguments: operands.into() }),
+            _ => {
+                stated.qualifiers.decorations.push(Decoration { kind, arguments: operands.into() })
+            }
         }
         stated.qualifiers.needs.extend(needs);
         Some(())
     }
 
     pub(super) fn spirv_type(&mut self, arguments: &[s::Argument], token: TokenIndex) -> Type {
-        let Some(spelled) = self.spelled("spirv_type", arguments, false, token) else { return Type::Error };
+        let Some(spelled) = self.spelled("spirv_type", arguments, false, token) else {
+            return Type::Error;
+        };
         let Some(opcode) = spelled.opcode() else {
             self.report(token, problems::spirv_argument("spirv_type", "an `id` and then operands"));
             return Type::Error;
@@ -100,14 +117,26 @@ impl Checker<'_> {
     }
 
     /// With `by_id`, all operands but the first are passed by id. None after an error.
-    fn spelled(&mut self, word: &'static str, arguments: &[s::Argument], by_id: bool, token: TokenIndex) -> Option<Spelled> {
+    fn spelled(
+        &mut self,
+        word: &'static str,
+        arguments: &[s::Argument],
+        by_id: bool,
+        token: TokenIndex,
+    ) -> Option<Spelled> {
         self.require(Gate::extension(&[EXT_spirv_intrinsics]), Subject::Word(word), token);
         let mut spelled = Spelled::default();
         for argument in arguments {
             match *argument {
-                s::Argument::Named(name, values) => self.named_argument(&mut spelled, word, name, values)?,
-                s::Argument::Type(ty) => spelled.operands.push(Argument::Type(self.specified_type(ty))),
-                s::Argument::Id(expr) => spelled.operands.push(Argument::Constant(self.spelled_constant(word, expr)?)),
+                s::Argument::Named(name, values) => {
+                    self.named_argument(&mut spelled, word, name, values)?
+                }
+                s::Argument::Type(ty) => {
+                    spelled.operands.push(Argument::Type(self.specified_type(ty)))
+                }
+                s::Argument::Id(expr) => {
+                    spelled.operands.push(Argument::Constant(self.spelled_constant(word, expr)?))
+                }
                 s::Argument::Expr(expr) => {
                     let by_id = by_id && !spelled.operands.is_empty();
                     self.add_operand(&mut spelled.operands, word, expr, by_id)?
@@ -117,7 +146,13 @@ impl Checker<'_> {
         Some(spelled)
     }
 
-    fn add_operand(&mut self, operands: &mut Vec<Argument>, word: &str, expr: s::ExprId, by_id: bool) -> Option<()> {
+    fn add_operand(
+        &mut self,
+        operands: &mut Vec<Argument>,
+        word: &str,
+        expr: s::ExprId,
+        by_id: bool,
+    ) -> Option<()> {
         let s::Expr { kind, token } = self.syntax.exprs[expr];
         if let s::ExprKind::Name(name) = kind
             && let Some(Binding::Type(_) | Binding::Reference(_)) = self.scopes.get(name)
@@ -133,7 +168,11 @@ impl Checker<'_> {
             (Type::Scalar(scalar), _, Some(&[value])) => {
                 let bits = arithmetic::encode(scalar, value);
                 let words = [bits as u32, (bits >> 32) as u32];
-                operands.extend(words[..scalar.bytes().div_ceil(4) as usize].iter().map(|&word| Argument::Literal(word)));
+                operands.extend(
+                    words[..scalar.bytes().div_ceil(4) as usize]
+                        .iter()
+                        .map(|&word| Argument::Literal(word)),
+                );
             }
             _ => {
                 self.report(token, problems::spirv_argument(word, "literal scalars here"));
@@ -151,14 +190,25 @@ impl Checker<'_> {
         self.constant_of(expr)
     }
 
-    fn named_argument(&mut self, spelled: &mut Spelled, word: &str, name: s::Name, values: List) -> Option<()> {
+    fn named_argument(
+        &mut self,
+        spelled: &mut Spelled,
+        word: &str,
+        name: s::Name,
+        values: List,
+    ) -> Option<()> {
         for &value in &self.syntax.expr_lists[values] {
             let constant = self.spelled_constant(word, value)?;
-            let number = self.types.integer_value(constant).and_then(|value| u32::try_from(value).ok());
+            let number =
+                self.types.integer_value(constant).and_then(|value| u32::try_from(value).ok());
             match (self.text(name.symbol), &self.types.constants[constant].value, number) {
-                ("extensions", Value::String(text), _) => spelled.needs.push(Need::NamedExtension(*text)),
+                ("extensions", Value::String(text), _) => {
+                    spelled.needs.push(Need::NamedExtension(*text))
+                }
                 ("capabilities", _, Some(number)) => spelled.needs.push(Need::Capability(number)),
-                ("set", Value::String(text), _) => spelled.set = Some(*text).filter(|&set| !self.text(set).is_empty()),
+                ("set", Value::String(text), _) => {
+                    spelled.set = Some(*text).filter(|&set| !self.text(set).is_empty())
+                }
                 ("id", _, Some(_)) if spelled.id.is_none() => spelled.id = number,
                 _ => {
                     let wanted = "`extensions` and `set` as strings, and `capabilities` and one `id` as numbers";

@@ -10,11 +10,15 @@ use crate::glsl::layouts::{Site, Special, Storage};
 use crate::parse::glsl::syntax::{self as s, Declarator, Name};
 use crate::spirv::{Capability, DecorationKind, StorageClass};
 use crate::tree::{Binding, ExprId, Local, StmtKind, Variable};
-use crate::types::{Constant, Flags, GenericKind, ImageKind, NamedConstant, Opaque, Precision, Qualifiers, Type, Value};
+use crate::types::{
+    Constant, Flags, GenericKind, ImageKind, NamedConstant, Opaque, Precision, Qualifiers, Type,
+    Value,
+};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
-pub(super) const PARAMETER_FLAGS: Flags = Flags::CONST.union(Flags::BY_REFERENCE).union(Flags::LITERAL);
+pub(super) const PARAMETER_FLAGS: Flags =
+    Flags::CONST.union(Flags::BY_REFERENCE).union(Flags::LITERAL);
 
 impl Checker<'_> {
     pub(super) fn variables(&mut self, variables: &s::Variables) {
@@ -29,7 +33,8 @@ impl Checker<'_> {
             self.check_variable_qualifiers(&mut stated, is_builtin);
         }
         if !is_builtin {
-            stated.qualifiers.precision = self.precision(base, stated.qualifiers.precision, stated.token);
+            stated.qualifiers.precision =
+                self.precision(base, stated.qualifiers.precision, stated.token);
         }
         for declarator in &variables.declarators {
             let ty = self.declared_type(base, declarator);
@@ -82,7 +87,12 @@ impl Checker<'_> {
     }
 
     /// The type with the sizes that the initializer gives it, and the initial value.
-    fn initialized(&mut self, declarator: &Declarator, ty: Type, may_lack_size: bool) -> (Type, Option<ExprId>) {
+    fn initialized(
+        &mut self,
+        declarator: &Declarator,
+        ty: Type,
+        may_lack_size: bool,
+    ) -> (Type, Option<ExprId>) {
         let Some(initializer) = declarator.initializer else {
             return (self.check_sizes(ty, declarator.name, may_lack_size), None);
         };
@@ -98,15 +108,26 @@ impl Checker<'_> {
             return;
         }
         let is_private = stated.is(Storage::PLAIN);
-        let is_stateful = |ty| matches!(ty, Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv));
-        let is_cooperative = |ty| self.types.as_generic(ty).is_some_and(|of| of.is_matrix() || of.kind == GenericKind::CooperativeVector);
+        let is_stateful = |ty| {
+            matches!(ty, Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv))
+        };
+        let is_cooperative = |ty| {
+            self.types
+                .as_generic(ty)
+                .is_some_and(|of| of.is_matrix() || of.kind == GenericKind::CooperativeVector)
+        };
         let shown = self.types.display(ty);
-        let problem = if self.types.contains(ty, &|ty| self.types.is_opaque(ty) && !is_stateful(ty)) {
+        let problem = if self.types.contains(ty, &|ty| self.types.is_opaque(ty) && !is_stateful(ty))
+        {
             problems::opaque_outside_uniform(shown)
         } else if !is_private && self.types.contains(ty, &is_stateful)
-            || !stated.is(Storage::PLAIN | Storage::CONST) && self.types.contains(ty, &is_cooperative)
+            || !stated.is(Storage::PLAIN | Storage::CONST)
+                && self.types.contains(ty, &is_cooperative)
         {
-            problems::misplaced_type(shown, format_args!("declared `{}`", storage_row(stated.storage).name))
+            problems::misplaced_type(
+                shown,
+                format_args!("declared `{}`", storage_row(stated.storage).name),
+            )
         } else if has_value && self.types.contains(ty, &is_stateful) {
             problems::unwanted_initializer(format_args!("`{shown}`"))
         } else if self.is_buffer_type(ty) {
@@ -165,7 +186,11 @@ impl Checker<'_> {
             }
             None => {
                 let gate = Gate::desktop(420).or(&[ARB_shading_language_420pack]);
-                self.require(gate, Subject::Phrase("a `const` whose value is not constant"), name.token);
+                self.require(
+                    gate,
+                    Subject::Phrase("a `const` whose value is not constant"),
+                    name.token,
+                );
                 return self.local(stated, name, ty, Some(value));
             }
         };
@@ -181,7 +206,9 @@ impl Checker<'_> {
             (Some(_), _) if !data.ty.is_scalar() => {
                 self.report(name.token, problems::specialization_type(self.types.display(data.ty)))
             }
-            (Some(_), None) => self.report(name.token, problems::derived_specialization(self.text(name.symbol))),
+            (Some(_), None) => {
+                self.report(name.token, problems::derived_specialization(self.text(name.symbol)))
+            }
             (Some(id), Some(bits)) => {
                 qualifiers.set(DecorationKind::SpecId, &[id]);
                 value = self.types.constant(data.ty, Value::Specializable(bits[0]));
@@ -200,7 +227,8 @@ impl Checker<'_> {
     fn global(&mut self, stated: &Stated, declarator: &Declarator, ty: Type) {
         let name = declarator.name;
         let ty = self.with_views(stated.words, ty, self.is_arrayed(stated), name);
-        let may_lack_size = !self.is_es() || self.is_arrayed(stated) || self.types.contains_opaque(ty);
+        let may_lack_size =
+            !self.is_es() || self.is_arrayed(stated) || self.types.contains_opaque(ty);
         let (ty, value) = self.initialized(declarator, ty, may_lack_size);
         let mut variable = self.new_variable(stated, name, ty);
         self.check_memory_qualifiers(stated, ty);
@@ -208,12 +236,15 @@ impl Checker<'_> {
             _ if ty.is_error() => return self.declare(name, Binding::Error),
             Storage::IN | Storage::OUT => self.interface_variable(stated, &mut variable, name),
             Storage::UNIFORM if self.is_gathered(ty) => return self.gather(stated, declarator, ty),
-            Storage::UNIFORM | Storage::TILE_IMAGE => self.uniform_variable(stated, &mut variable, name),
+            Storage::UNIFORM | Storage::TILE_IMAGE => {
+                self.uniform_variable(stated, &mut variable, name)
+            }
             Storage::BUFFER => self.report(name.token, problems::needs_block("buffer")),
             Storage::SPIRV => {}
             _ => self.check_plain_type(stated, ty, value.is_some(), name.token),
         }
-        let assigned = value.and_then(|value| self.global_initializer(stated, &mut variable, value, name));
+        let assigned =
+            value.and_then(|value| self.global_initializer(stated, &mut variable, value, name));
         let id = self.declare_global(variable, name);
         if let Some(value) = assigned {
             let target = self.use_variable(id, name.token);
@@ -227,44 +258,78 @@ impl Checker<'_> {
         self.require_stages(row.stages, Subject::Word(row.name), stated.token);
         let mut qualifiers = stated.decorated();
         match row.class {
-            StorageClass::HitObjectAttributeNV => qualifiers.needs.push(Capability::ShaderInvocationReorderNV.into()),
-            StorageClass::HitObjectAttributeEXT => qualifiers.needs.push(Capability::ShaderInvocationReorderEXT.into()),
+            StorageClass::HitObjectAttributeNV => {
+                qualifiers.needs.push(Capability::ShaderInvocationReorderNV.into())
+            }
+            StorageClass::HitObjectAttributeEXT => {
+                qualifiers.needs.push(Capability::ShaderInvocationReorderEXT.into())
+            }
             _ => {}
         }
         let storage = stated.class.unwrap_or(row.class);
-        Variable { key: name.symbol, name: name.symbol, ty, storage, qualifiers, initializer: None, sized_by: None }
+        Variable {
+            key: name.symbol,
+            name: name.symbol,
+            ty,
+            storage,
+            qualifiers,
+            initializer: None,
+            sized_by: None,
+        }
     }
 
     pub(super) fn check_memory_qualifiers(&mut self, stated: &Stated, ty: Type) {
         let allowed = match self.types.innermost(ty) {
-            Type::Image(image) if image.kind != ImageKind::Storage => Flags::NONPRIVATE | Flags::NONTEMPORAL,
+            Type::Image(image) if image.kind != ImageKind::Storage => {
+                Flags::NONPRIVATE | Flags::NONTEMPORAL
+            }
             Type::Error | Type::Image(_) | Type::Reference(_) | Type::Generic(_) => Flags::MEMORY,
             _ if stated.is(Storage::BUFFER | Storage::SPIRV) => Flags::MEMORY,
             _ if stated.is(Storage::UNIFORM) => Flags::NONPRIVATE | Flags::NONTEMPORAL,
             _ => Flags::empty(),
         };
-        self.forbid(stated, Words::empty(), Flags::MEMORY - allowed, "anything but an image or a buffer");
+        self.forbid(
+            stated,
+            Words::empty(),
+            Flags::MEMORY - allowed,
+            "anything but an image or a buffer",
+        );
     }
 
     /// Gives the value back if the entry point must assign it.
-    fn global_initializer(&mut self, stated: &Stated, variable: &mut Variable, value: ExprId, name: Name) -> Option<ExprId> {
+    fn global_initializer(
+        &mut self,
+        stated: &Stated,
+        variable: &mut Variable,
+        value: ExprId,
+        name: Name,
+    ) -> Option<ExprId> {
         let constant = self.constant_of(value);
-        let is_null = constant.is_some_and(|constant| self.types.constants[constant].value == Value::Null);
+        let is_null =
+            constant.is_some_and(|constant| self.types.constants[constant].value == Value::Null);
         match stated.storage {
             _ if self[value].ty.is_error() => {}
             Storage::PLAIN | Storage::SHARED if is_null => variable.initializer = constant,
             Storage::PLAIN => {
                 if constant.is_none() {
                     let gate = Gate::desktop(0).or(&[EXT_shader_non_constant_global_initializers]);
-                    self.require(gate, Subject::Phrase("a global whose value is not constant"), name.token);
+                    self.require(
+                        gate,
+                        Subject::Phrase("a global whose value is not constant"),
+                        name.token,
+                    );
                 }
                 return Some(value);
             }
             Storage::SHARED => self.report(name.token, problems::shared_initializer()),
             Storage::UNIFORM if !self.is_es() => {
-                variable.initializer = constant.filter(|&constant| !self.types.is_specialized(constant));
+                variable.initializer =
+                    constant.filter(|&constant| !self.types.is_specialized(constant));
                 if variable.initializer.is_none() {
-                    self.report(name.token, problems::initializer_not_constant(self.text(name.symbol)));
+                    self.report(
+                        name.token,
+                        problems::initializer_not_constant(self.text(name.symbol)),
+                    );
                 }
             }
             storage => {
@@ -283,7 +348,8 @@ impl Checker<'_> {
         };
         let earlier = earlier.filter(|earlier| {
             let is_repeated = earlier.ty == variable.ty && earlier.sized_by.is_some();
-            earlier.storage == variable.storage && (is_repeated || self.gives_size(earlier.ty, variable.ty))
+            earlier.storage == variable.storage
+                && (is_repeated || self.gives_size(earlier.ty, variable.ty))
         });
         if let Some(earlier) = earlier.filter(|_| variable.qualifiers.decorations.is_empty()) {
             variable.qualifiers = Qualifiers::clone(&earlier.qualifiers);
@@ -302,10 +368,13 @@ impl Checker<'_> {
         use StorageClass::*;
         let variable = &self.declarations.variables[id];
         match variable.storage {
-            RayPayloadKHR | IncomingRayPayloadKHR | CallableDataKHR | IncomingCallableDataKHR
-            | HitObjectAttributeNV | HitObjectAttributeEXT | TaskPayloadWorkgroupEXT => {
-                self.bind(self.symbol(PAYLOADS), Binding::Variable(id))
-            }
+            RayPayloadKHR
+            | IncomingRayPayloadKHR
+            | CallableDataKHR
+            | IncomingCallableDataKHR
+            | HitObjectAttributeNV
+            | HitObjectAttributeEXT
+            | TaskPayloadWorkgroupEXT => self.bind(self.symbol(PAYLOADS), Binding::Variable(id)),
             _ if variable.sized_by.is_some() && self.is_unsized_array(variable.ty) => {
                 let variables = &self.declarations.variables;
                 let waiting = &mut self.modes_mut().unsized_arrays;
