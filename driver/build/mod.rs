@@ -137,11 +137,11 @@ impl Builder {
     pub fn run(&mut self, observer: &dyn Observer) -> Pass {
         let mut pass = Pass::default();
         if self.config.writes {
-            bundles::check(&self.plan, &mut self.state, &self.waiting);
             // A unit may be missing from a faulty plan only because of the fault.
             if !self.plan.has_errors() {
                 pass.work.removed = self.state.remove_orphans(self.plan.out.as_deref());
             }
+            bundles::check(&self.plan, &mut self.state, &self.waiting);
         }
         self.compile_stale(observer, &mut pass);
         if self.config.writes && !pass.is_interrupted {

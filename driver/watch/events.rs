@@ -1,6 +1,7 @@
 //! Waits for the file system, and gathers the events of one save.
 
 use crate::build::Observer;
+use crate::output::file::DRAFT_PREFIX;
 use crate::plan::STATE_FOLDER;
 use notify::event::{AccessKind, EventKind, ModifyKind, RenameMode};
 use notify::{Event, EventKindMask, RecommendedWatcher, Watcher};
@@ -88,7 +89,8 @@ fn is_our_doing(path: &Path, kind: EventKind) -> bool {
     let is_nameless =
         name.strip_prefix(b"#").is_some_and(|number| number.iter().all(u8::is_ascii_digit));
     is_nameless
-        || name.starts_with(STATE_FOLDER.as_bytes())
+        || name == STATE_FOLDER.as_bytes()
+        || name.starts_with(DRAFT_PREFIX.as_bytes())
         || (name.ends_with(b".spv") && !kind.is_remove())
 }
 
