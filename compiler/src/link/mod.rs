@@ -170,7 +170,7 @@ fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<
     if !report.has_errors() && !preprocessor_failed && !unit.linking(db).interface(db).no_link {
         found.into_iter().for_each(|problem| report.whole(problem));
     }
-    let has_derivatives = stage == Stage::Fragment || false /* PENDING */;
+    let has_derivatives = stage == Stage::Fragment || modes.has_derivative_groups();
     Some(Shader {
         items,
         stage,

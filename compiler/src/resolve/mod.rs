@@ -132,7 +132,7 @@ pub fn resolve<'db>(db: &'db dyn Db, input: Input<'db>, language: Language<'db>)
         definitions.push(definition);
     }
     let extensions =
-        availability.finish(&db.store().types, false /* PENDING */, &mut problems);
+        availability.finish(&db.store().types, state.modes.has_derivative_groups(), &mut problems);
     let dialect = Dialect::new(source.version, target, extensions);
     Resolved { definitions, dialect, modes: state.modes, extensions, problems }
 }

@@ -89,7 +89,13 @@ impl Checker<'_> {
         if !matches!(binding, Some(Binding::Local(_))) && self.text(name).starts_with("gl_") {
             match binding {
                 Some(_) => self.note_builtin_use(name, token),
-                None => binding = self.builtin_variable(name, token),
+                None => match self.builtin_variable(name, token) {
+                    Some(Binding::Variable(variable)) => {
+                        let expr = self.use_variable(variable, token);
+                        return self.adapt_builtin(name, expr);
+                    }
+                    other => binding = other,
+                },
             }
         }
         let what = match binding {
