@@ -148,7 +148,7 @@ impl Walk<'_> {
         if self.depth.loops > loops && self.depth.branches > branches {
             state.doubtful_read.get_or_insert((local, token));
         } else {
-            self.found.push((local, token));
+            self.found.push(state.doubtful_read.unwrap_or((local, token)));
             self.settle(local);
         }
     }

@@ -209,7 +209,10 @@ impl<'db> Trace<'db> {
         });
         let mut all: Vec<_> = own.chain(later).collect();
         all.sort_by_key(|&(offset, ..)| offset);
-        all.dedup();
+        // The parser goes on from a token that it did not expect, which may be a wrong guess.
+        all.dedup_by(|next, first| {
+            next == first || (next.0 == first.0 && first.2.code == "syntax")
+        });
         let mut counts = [0; 2];
         all.retain(|(.., problem)| {
             let count = &mut counts[usize::from(problem.is_error())];

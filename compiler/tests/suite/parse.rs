@@ -101,7 +101,7 @@ fn each_broken_statement_is_reported_once() {
 fn a_missing_semicolon_loses_nothing() {
     check(
         "struct S { int a }  // error: syntax
-        uniform Block { S s; } // The next declaration shows that both lack one. // error: syntax
+        layout(binding = 0) uniform Block { S s; } // error: syntax
         void main() { // error: syntax
             int a = s.a
             int b = a + nothing; // error: syntax, undeclared
