@@ -35,27 +35,27 @@ const MIN_ACTIVE: Instruction =
 const MAX_ACTIVE: Instruction =
     grouped(GroupFMaxNonUniformAMD, GroupSMaxNonUniformAMD, GroupUMaxNonUniformAMD);
 
-const BALLOT: Need = Need::Extension("SPV_AMD_shader_ballot");
+const ACTIVE: &[Need] =
+    &[Need::capability(crate::spirv::Capability::Groups), Need::Extension("SPV_AMD_shader_ballot")];
 
+// As with glslang, importing one of these instruction sets stands for declaring its extension.
 builtins! {
-    under extension(&[AMD_shader_trinary_minmax])
-        .needs(&[Need::Extension("SPV_AMD_shader_trinary_minmax")]) => {
+    under extension(&[AMD_shader_trinary_minmax]) => {
         min3(SHORT, SHORT, SHORT) -> SHORT for TRINARY = trinary([FMin3AMD, SMin3AMD, UMin3AMD]);
         max3(SHORT, SHORT, SHORT) -> SHORT for TRINARY = trinary([FMax3AMD, SMax3AMD, UMax3AMD]);
         mid3(SHORT, SHORT, SHORT) -> SHORT for TRINARY = trinary([FMid3AMD, SMid3AMD, UMid3AMD]);
     }
-    under extension(&[AMD_gcn_shader]).needs(&[Need::Extension("SPV_AMD_gcn_shader")]) => {
+    under extension(&[AMD_gcn_shader]) => {
         cubeFaceIndexAMD(VEC3) -> FLOAT = extended(AmdGcn, CubeFaceIndexAMD as u16);
         cubeFaceCoordAMD(VEC3) -> VEC2 = extended(AmdGcn, CubeFaceCoordAMD as u16);
         timeAMD() -> scalar(U64) = extended(AmdGcn, TimeAMD as u16);
     }
-    under extension(&[AMD_shader_explicit_vertex_parameter])
-        .only_in(Stages::FRAGMENT)
-        .needs(&[Need::Extension("SPV_AMD_shader_explicit_vertex_parameter")]) => {
+    under extension(&[AMD_shader_explicit_vertex_parameter]).only_in(Stages::FRAGMENT) => {
         interpolateAtVertexAMD(SHORT.passed(Passing::Interpolant), constant(UINT)) -> SHORT
-            for INTERPOLATED = extended(AmdVertex, InterpolateAtVertexAMD as u16).pointer(0);
+            for INTERPOLATED
+            = extended(AmdVertex, InterpolateAtVertexAMD as u16).pointer(0).style(Style::AMD_HALF);
     }
-    under extension(&[AMD_shader_ballot]).needs(&[BALLOT]) => {
+    under extension(&[AMD_shader_ballot]) => {
         swizzleInvocationsAMD(SHORT, constant(UVEC4)) -> SHORT for THIRTY_TWO_BITS
             = extended(AmdBallot, SwizzleInvocationsAMD as u16);
         swizzleInvocationsMaskedAMD(SHORT, constant(vector(U32, 3))) -> SHORT for THIRTY_TWO_BITS
@@ -64,8 +64,7 @@ builtins! {
             = extended(AmdBallot, WriteInvocationAMD as u16);
         mbcntAMD(scalar(U64)) -> UINT = extended(AmdBallot, MbcntAMD as u16);
     }
-    under extension(&[AMD_shader_ballot])
-        .needs(&[Need::capability(crate::spirv::Capability::Groups), BALLOT]) => {
+    under extension(&[AMD_shader_ballot]).needs(capabilities![Groups]) => {
         addInvocationsAMD(SHORT) -> SHORT for GROUPED = ADD.group(Reduce);
         minInvocationsAMD(SHORT) -> SHORT for GROUPED = MIN.group(Reduce);
         maxInvocationsAMD(SHORT) -> SHORT for GROUPED = MAX.group(Reduce);
@@ -75,6 +74,8 @@ builtins! {
         addInvocationsExclusiveScanAMD(SHORT) -> SHORT for GROUPED = ADD.group(ExclusiveScan);
         minInvocationsExclusiveScanAMD(SHORT) -> SHORT for GROUPED = MIN.group(ExclusiveScan);
         maxInvocationsExclusiveScanAMD(SHORT) -> SHORT for GROUPED = MAX.group(ExclusiveScan);
+    }
+    under extension(&[AMD_shader_ballot]).needs(ACTIVE) => {
         addInvocationsNonUniformAMD(SHORT) -> SHORT for GROUPED = ADD_ACTIVE.group(Reduce);
         minInvocationsNonUniformAMD(SHORT) -> SHORT for GROUPED = MIN_ACTIVE.group(Reduce);
         maxInvocationsNonUniformAMD(SHORT) -> SHORT for GROUPED = MAX_ACTIVE.group(Reduce);

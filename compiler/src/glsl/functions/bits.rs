@@ -7,6 +7,8 @@ use crate::types::Precision::{High, Low, Medium};
 const SIGNED_GEN: Parameter = GEN.with(Component::Signed);
 /// An offset or a count, as wide as the value.
 const FIELD: Parameter = T.with(Component::Signed);
+const LONG: Parameter = generic(Shapes::LONG_VECTOR);
+const UNSIGNED: Scalars = Scalars::of(&[U8, U16, U32, U64]);
 const UP_TO_WORDS: Scalars = WORDS.and(Scalars::of(&[I8, U8, I16, U16]));
 
 const fn exact(instruction: Instruction) -> Instruction {
@@ -47,19 +49,22 @@ builtins! {
         unpackDouble2x32(scalar(F64)) -> UVEC2 = std450(UnpackDouble2x32);
     }
     under gated(Gate::since(400, 310).or(GPU_SHADER5)) => {
-        uaddCarry(each(U32), each(U32), out(each(U32))) -> each(U32)
+        uaddCarry(GEN, GEN, out(GEN)) -> GEN for UNSIGNED
             = exact(op(Op::IAddCarry)).output(Output::Pair), precision(High);
-        usubBorrow(each(U32), each(U32), out(each(U32))) -> each(U32)
+        usubBorrow(GEN, GEN, out(GEN)) -> GEN for UNSIGNED
             = exact(op(Op::ISubBorrow)).output(Output::Pair), precision(High);
-        umulExtended(each(U32), each(U32), out(each(U32)), out(each(U32)))
+        umulExtended(GEN, GEN, out(GEN), out(GEN)) for UNSIGNED
             = exact(op(Op::UMulExtended)).output(Output::Halves);
-        imulExtended(each(I32), each(I32), out(each(I32)), out(each(I32)))
+        imulExtended(GEN, GEN, out(GEN), out(GEN)) for SIGNED
             = exact(op(Op::SMulExtended)).output(Output::Halves);
         bitfieldExtract(GEN, FIELD, FIELD) -> GEN for UP_TO_WORDS
             = by_sign(Op::BitFieldSExtract, Op::BitFieldUExtract), rule(Rule::PrecisionOf(1));
         bitfieldInsert(GEN, GEN, FIELD, FIELD) -> GEN for UP_TO_WORDS
             = op(Op::BitFieldInsert), rule(Rule::PrecisionOf(2));
-        bitfieldReverse(GEN) -> GEN for UP_TO_WORDS = exact(op(Op::BitReverse)), precision(High);
+        bitfieldExtract(LONG, INT, INT) -> LONG for INTEGERS
+            = by_sign(Op::BitFieldSExtract, Op::BitFieldUExtract);
+        bitfieldInsert(LONG, LONG, INT, INT) -> LONG for INTEGERS = op(Op::BitFieldInsert);
+        bitfieldReverse(GEN) -> GEN for INTEGERS = exact(op(Op::BitReverse)), precision(High);
         bitCount(GEN) -> SIGNED_GEN for INTEGERS = op(Op::BitCount), precision(Low);
         findLSB(GEN) -> SIGNED_GEN for INTEGERS = std450(FindILsb), precision(Low);
         findMSB(GEN) -> SIGNED_GEN for INTEGERS

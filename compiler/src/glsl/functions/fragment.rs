@@ -19,27 +19,35 @@ const INTERPOLATION: Family = gated(Gate::since(400, 320).or(&[
 ]))
 .needs(capabilities![InterpolationFunction]);
 
+const fn derivative(opcode: Op) -> Instruction {
+    op(opcode).style(Style::AMD_HALF)
+}
+
+const fn interpolate(op: GlslStd450Op) -> Instruction {
+    std450(op).pointer(0).style(Style::AMD_HALF)
+}
+
 builtins! {
     under gated(Gate::ALWAYS).only_in(Stages::DERIVATIVES) => {
-        dFdx(GEN) -> GEN for FLOATS = op(Op::DPdx);
-        dFdy(GEN) -> GEN for FLOATS = op(Op::DPdy);
-        fwidth(GEN) -> GEN for FLOATS = op(Op::Fwidth);
+        dFdx(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdx);
+        dFdy(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdy);
+        fwidth(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::Fwidth);
     }
     under gated(DERIVATIVE_CONTROL.only_in(Stages::DERIVATIVES))
         .needs(capabilities![DerivativeControl]) => {
-        dFdxFine(GEN) -> GEN for FLOATS = op(Op::DPdxFine);
-        dFdyFine(GEN) -> GEN for FLOATS = op(Op::DPdyFine);
-        fwidthFine(GEN) -> GEN for FLOATS = op(Op::FwidthFine);
-        dFdxCoarse(GEN) -> GEN for FLOATS = op(Op::DPdxCoarse);
-        dFdyCoarse(GEN) -> GEN for FLOATS = op(Op::DPdyCoarse);
-        fwidthCoarse(GEN) -> GEN for FLOATS = op(Op::FwidthCoarse);
+        dFdxFine(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdxFine);
+        dFdyFine(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdyFine);
+        fwidthFine(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::FwidthFine);
+        dFdxCoarse(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdxCoarse);
+        dFdyCoarse(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdyCoarse);
+        fwidthCoarse(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::FwidthCoarse);
     }
     under INTERPOLATION.only_in(Stages::FRAGMENT) => {
-        interpolateAtCentroid(INPUT) -> GEN for FLOATS = std450(InterpolateAtCentroid).pointer(0);
-        interpolateAtSample(INPUT, INT) -> GEN for FLOATS
-            = std450(InterpolateAtSample).pointer(0), rule(Rule::PrecisionOf(1));
-        interpolateAtOffset(INPUT, OFFSET) -> GEN for FLOATS
-            = std450(InterpolateAtOffset).pointer(0), rule(Rule::PrecisionOf(1));
+        interpolateAtCentroid(INPUT) -> GEN for UP_TO_SINGLE = interpolate(InterpolateAtCentroid);
+        interpolateAtSample(INPUT, INT) -> GEN for UP_TO_SINGLE
+            = interpolate(InterpolateAtSample), rule(Rule::PrecisionOf(1));
+        interpolateAtOffset(INPUT, OFFSET) -> GEN for UP_TO_SINGLE
+            = interpolate(InterpolateAtOffset), rule(Rule::PrecisionOf(1));
     }
     under extension(&[ARB_fragment_shader_interlock]).only_in(Stages::FRAGMENT) => {
         beginInvocationInterlockARB()

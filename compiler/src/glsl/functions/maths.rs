@@ -123,7 +123,8 @@ builtins! {
     }
     under gated(Gate::since(400, 310).or(GPU_SHADER5)) => {
         frexp(GEN, out(each(I32))) -> GEN for FLOATS = FREXP, precision(High);
-        frexp(GEN, out(each(I16))) -> GEN for HALF = FREXP;
+        frexp(GEN, out(each(I16))) -> GEN for HALF
+            = FREXP.needs(&[Need::Extension("SPV_AMD_gpu_shader_int16")]);
         ldexp(GEN, each(I32)) -> GEN for FLOATS = LDEXP, precision(High);
         ldexp(GEN, each(I16)) -> GEN for HALF = LDEXP;
     }

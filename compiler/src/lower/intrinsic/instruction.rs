@@ -10,7 +10,7 @@ use crate::spirv::{
 };
 use crate::tree::intrinsic::{Instruction, InstructionSet, Output, Style, Word};
 use crate::tree::{Expr, ExprId, ExprKind, Signature};
-use crate::types::{Flags, Opaque, Precision, Type, Value as ConstantValue, arithmetic};
+use crate::types::{Flags, Opaque, Precision, Scalar, Type, Value as ConstantValue, arithmetic};
 
 /// An instruction with its opcode chosen.
 #[derive(Clone, Copy)]
@@ -19,6 +19,7 @@ struct Form<'a> {
     set: Option<&'a str>,
     opcode: Opcode,
     needs: &'a [Need],
+    is_amd_half: bool,
     marks: Marks,
 }
 
@@ -46,6 +47,7 @@ impl Lowerer<'_> {
                 }
             }
         }
+        self.recombine(&mut values);
         let form = self.choose_form(instruction, arguments, expr);
         if instruction.style.contains(Style::BY_PART) && !expr.ty.is_scalar() {
             return Some(self.by_part(instruction, form, &values, arguments, expr.ty));
@@ -129,7 +131,9 @@ impl Lowerer<'_> {
                 marks -= Marks::NO_CONTRACTION;
             }
         }
-        Form { set: instruction.set.import(), opcode, needs: instruction.needs, marks }
+        let is_amd_half =
+            instruction.style.contains(Style::AMD_HALF) && expr.ty.scalar() == Some(Scalar::F16);
+        Form { set: instruction.set.import(), opcode, needs: instruction.needs, is_amd_half, marks }
     }
 
     /// The operands, from the value of each argument.
@@ -170,6 +174,9 @@ impl Lowerer<'_> {
         };
         if !form.needs.is_empty() {
             self.annotate(value, |notes| notes.needs.extend(form.needs));
+        }
+        if form.is_amd_half {
+            self.need(Need::Extension("SPV_AMD_gpu_shader_half_float"));
         }
         value
     }
@@ -249,9 +256,16 @@ impl Lowerer<'_> {
                 operands.push(self.value(argument));
             }
         }
+        self.recombine(&mut operands);
         let set = instruction.set.map(|set| &self.types.symbols[set]);
         let marks = marks_of(expr) - Marks::NO_CONTRACTION;
-        let form = Form { set, opcode: instruction.opcode, needs: &instruction.needs, marks };
+        let form = Form {
+            set,
+            opcode: instruction.opcode,
+            needs: &instruction.needs,
+            is_amd_half: false,
+            marks,
+        };
         let result = self.apply(form, expr.ty, &operands);
         for (mut place, mut copy) in copies {
             let value = self.load(&mut copy);

@@ -83,6 +83,8 @@ bitflags::bitflags! {
         const TERMINATES = 1 << 3;
         /// A conversion that gives the largest normal value for what is out of range.
         const SATURATES = 1 << 4;
+        /// It takes 16-bit floats only under AMD's extension.
+        const AMD_HALF = 1 << 5;
     }
 }
 

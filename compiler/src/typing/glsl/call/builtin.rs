@@ -30,6 +30,12 @@ impl Checker<'_> {
                 self.require_arithmetic(call.types[at], token);
             }
         }
+        if let Intrinsic::Atomic(op) = overload.intrinsic
+            && call.types[0] == Type::UINT
+            && matches!(row.parameter(0).pattern, Pattern::Counter)
+        {
+            return self.gathered_counter_call(op, call);
+        }
         match overload.intrinsic {
             Intrinsic::Image(image) => self.check_image_call(image, call),
             Intrinsic::Atomic(op) => self.check_atomic(op, call),

@@ -251,8 +251,12 @@ impl<'a> Checker<'a> {
 
     pub(super) fn check_saturated_conversion(&mut self, call: &Call) {
         let [to, from] = [0, 1].map(|at| self.types.component(call.types[at]));
+        let (result, value) = (call.types[0], call.types[1]);
+        let changes_use = [result, value].iter().all(|&ty| self.type_argument(ty, USE).is_some())
+            && !self.lacks_use(value, ACCUMULATOR)
+            && [SCOPE, ROWS, COLUMNS].iter().all(|&at| !self.differ((result, at), (value, at)));
         let same_shape =
-            to.is_some_and(|to| self.types.with_component(call.types[1], to) == call.types[0]);
+            changes_use || to.is_some_and(|to| self.types.with_component(value, to) == result);
         let is_byte = |scalar| matches!(scalar, Scalar::E5M2 | Scalar::E4M3);
         self.check_rules(
             call,

@@ -2,7 +2,7 @@
 
 use super::overload::Overload;
 use super::{Call, problems};
-use crate::glsl::functions::{Rule, atomic_gate};
+use crate::glsl::functions::{Passing, Rule, atomic_gate};
 use crate::glsl::{Gate, Stages};
 use crate::options::Stage;
 use crate::spirv::{ImageFormat, Op, StorageClass};
@@ -10,7 +10,7 @@ use crate::tree::intrinsic::{
     AtomicOp, Barrier, BarrierKind, ImageArguments, ImageCall, MemorySemantics as S, Scope,
 };
 use crate::tree::{ExprId, ExprKind, Intrinsic};
-use crate::types::{Image, Scalar, Type};
+use crate::types::{BinaryOp, Image, Operation, Precision, Scalar, Type, UnaryOp};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 use crate::typing::glsl::place::Root;
@@ -43,8 +43,41 @@ impl Checker<'_> {
         if op != AtomicOp::Load && !is_reported {
             self.check_writable(place);
         }
-        self.require_atomic(op, ty, false, call);
-        self.check_atomic_semantics(op, &call.arguments[1 + op.data_count()..], call);
+        let semantics = &call.arguments[1 + op.data_count()..];
+        // The extension that adds scopes has 64-bit integers among its overloads.
+        if semantics.is_empty() || ty.scalar().is_some_and(Scalar::is_float) {
+            self.require_atomic(op, ty, false, call);
+        }
+        self.check_atomic_semantics(op, semantics, call);
+    }
+
+    /// Under the relaxed rules a counter is a `uint` in a buffer, which Vulkan counts by adding.
+    pub(super) fn gathered_counter_call(&mut self, op: AtomicOp, call: &mut Call) -> ExprId {
+        let token = call.token;
+        self.pass(call, 0, Type::UINT, Passing::Memory);
+        let step = match op {
+            AtomicOp::Load => {
+                return self.operation(
+                    Operation::Unary(UnaryOp::Plus),
+                    Type::UINT,
+                    &call.arguments,
+                    token,
+                );
+            }
+            AtomicOp::Increment => Some(1),
+            AtomicOp::Decrement => Some(u32::MAX),
+            _ => None,
+        };
+        call.arguments.extend(step.map(|step| self.add_constant(self.types.uint(step), token)));
+        let intrinsic = Intrinsic::Atomic(step.map_or(op, |_| AtomicOp::Add));
+        let arguments = self.out.body.lists.push(&call.arguments);
+        let old = self.add(ExprKind::Intrinsic(intrinsic, arguments), Type::UINT, token);
+        self[old].precision = Precision::High;
+        if op != AtomicOp::Decrement {
+            return old;
+        }
+        let one = self.add_constant(self.types.uint(1), token);
+        self.operation(Operation::Binary(BinaryOp::Subtract), Type::UINT, &[old, one], token)
     }
 
     fn require_atomic(&mut self, op: AtomicOp, ty: Type, on_image: bool, call: &Call) {

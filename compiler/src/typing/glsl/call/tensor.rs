@@ -3,7 +3,7 @@
 use super::overload::Overload;
 use super::{Call, problems};
 use crate::glsl::functions::Passing;
-use crate::types::{Constant, Generic, GenericKind, Length, Scalar, Type};
+use crate::types::{Constant, Generic, GenericKind, Length, Operation, Scalar, Type, Value};
 use crate::typing::glsl::checker::Checker;
 
 const MAX_DIMENSIONS: u32 = 5;
@@ -14,7 +14,12 @@ const OUT_OF_BOUNDS_VALUE: i64 = 2;
 impl Checker<'_> {
     /// The arguments of the call are the parameters of its type, and not operands.
     fn take_type_arguments(&mut self, call: &mut Call) -> Option<(u32, Vec<Constant>)> {
-        let constants = call.arguments.drain(..).map(|argument| self.constant_of(argument));
+        // A type names a specialization constant as it stands, be it signed or not.
+        let unconverted = |constant| match &self.types.constants[constant].value {
+            Value::Computed(Operation::Convert, operands) => operands[0],
+            _ => constant,
+        };
+        let constants = call.arguments.drain(..).map(|it| self.constant_of(it).map(unconverted));
         let constants: Vec<_> = constants.collect::<Option<_>>()?;
         let dimensions = self.types.length_from(constants[0]).default_value()?;
         if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
