@@ -30,6 +30,10 @@ impl Checker<'_> {
         let is_global = self.scopes.is_global();
         let is_builtin = is_global && self.is_redeclarable(first.name.symbol);
         if !variables.qualifiers.is_empty() {
+            // After a struct's definition, the name is where a reader looks for the variable.
+            if let s::BaseType::Struct { .. } = self.syntax.types[variables.ty].base {
+                stated.layouts.iter_mut().for_each(|given| given.token = first.name.token);
+            }
             self.check_variable_qualifiers(&mut stated, is_builtin);
         }
         if !is_builtin {
@@ -284,8 +288,8 @@ impl Checker<'_> {
                 Flags::NONPRIVATE | Flags::NONTEMPORAL
             }
             Type::Error | Type::Image(_) | Type::Reference(_) | Type::Generic(_) => Flags::MEMORY,
-            _ if stated.is(Storage::BUFFER | Storage::SPIRV) => Flags::MEMORY,
-            _ if stated.is(Storage::UNIFORM) => Flags::NONPRIVATE | Flags::NONTEMPORAL,
+            _ if stated.is(Storage::RESOURCE | Storage::SPIRV) => Flags::MEMORY,
+
             _ => Flags::empty(),
         };
         self.forbid(
