@@ -38,6 +38,8 @@ pub enum Size {
     Fixed(u32),
     /// From a redeclaration, or from the indices used.
     Implicit,
+    /// A bit for each sample that a pixel can have.
+    SampleWords,
     Io(IoArray),
 }
 
@@ -120,6 +122,18 @@ impl BuiltinVariable {
         INDEX.candidates(name).map(|row| ROWS[row]).filter(move |row| row.name == name)
     }
 
+    /// The first name of the same built-in. A module may have only one variable for each.
+    pub fn first_name(&self) -> &'static str {
+        let is_same = |row: &BuiltinVariable| {
+            row.builtin == self.builtin
+                && row.ty == self.ty
+                && row.is(Traits::OUTPUT) == self.is(Traits::OUTPUT)
+        };
+        self.builtin
+            .and_then(|_| ROWS.iter().find(|row| is_same(row)))
+            .map_or(self.name, |row| row.name)
+    }
+
     pub fn is(&self, traits: Traits) -> bool {
         self.traits.intersects(traits)
     }
@@ -130,6 +144,10 @@ impl BuiltinVariable {
 
     const fn with(self, extensions: &'static [Extension]) -> Self {
         self.gate(Gate::extension(extensions))
+    }
+
+    const fn in_stages(self, stages: Stages) -> Self {
+        Self { gate: self.gate.only_in(stages), ..self }
     }
 
     const fn array(self, size: Size) -> Self {

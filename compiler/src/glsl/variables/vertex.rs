@@ -78,9 +78,3 @@ pub(super) const ROWS: &[BuiltinVariable] = &[
     input("gl_ViewID_OVR", UINT, B::ViewIndex, VERTEX.and(Stages::FRAGMENT)).with(&[OVR_multiview, OVR_multiview2])
         .and(Traits::PRECISION_ON_DESKTOP).needs(needs!(MultiView)),
 ];
-
-impl BuiltinVariable {
-    const fn in_stages(self, stages: Stages) -> Self {
-        Self { gate: self.gate.only_in(stages), ..self }
-    }
-}

@@ -11,9 +11,7 @@ use crate::parse::glsl::syntax::{self as s, BlockMember, Declarator, Name};
 use crate::spirv::{Capability, DecorationKind, StorageClass};
 use crate::tree::{Binding, Referent, Variable};
 use crate::types::layout::{Packing, Rules};
-use crate::types::{
-    Block, Flags, GenericKind, Member, Precision, Qualifiers, Scalar, Struct, Type,
-};
+use crate::types::{Block, Flags, GenericKind, Member, Precision, Qualifiers, Struct, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -63,22 +61,44 @@ impl Checker<'_> {
             self.declare_reference(block.name, true);
         }
         let mut qualifiers = stated.decorated();
-        let (of, names) = self.block_struct(&stated, block, block.name.symbol, &mut qualifiers);
-        let ty = Type::Struct(of);
-        if stated.has(Special::BufferReference) || stated.has(Special::BufferType) {
-            return self.block_as_type(&stated, block, of);
+        let (mut of, names) = self.block_struct(&stated, block, block.name.symbol, &mut qualifiers);
+        if stated.has(Special::BufferType) {
+            return self.define_buffer_type(&stated, block, of);
+        } else if stated.has(Special::BufferReference) {
+            self.define_reference(&stated, block.name, of);
+            if block.instance.is_none() {
+                return;
+            }
+            // An instance is an ordinary buffer with the same members.
+            stated
+                .layouts
+                .retain(|given| given.row.effect != Effect::Special(Special::BufferReference));
+            let mut own = self.types.structs[of].clone();
+            own.block.iter_mut().for_each(|kind| kind.storage = self.block_class(&stated));
+            of = self.types.structs.intern(own);
+        } else {
+            self.declare_block_name(block.name, self.block_class(&stated));
         }
-        let storage = self.block_class(&stated);
-        self.declare_block_name(block.name, storage);
-        let name = block.instance.as_ref().map_or(block.name, |instance| instance.name);
-        let ty = block
-            .instance
-            .as_ref()
-            .map_or(ty, |instance| self.instance_type(&stated, ty, instance));
-        let mut variable = self.new_variable(&stated, name, ty);
+        self.block_instance(&stated, block, Type::Struct(of), qualifiers, names);
+    }
+
+    fn block_instance(
+        &mut self,
+        stated: &Stated,
+        block: &s::Block,
+        ty: Type,
+        mut qualifiers: Qualifiers,
+        names: Vec<Name>,
+    ) {
+        let storage = self.block_class(stated);
+        let symbol = block.instance.as_ref().map_or(block.name, |instance| instance.name).symbol;
+        let name = Name { symbol, ..block.name };
+        let ty =
+            block.instance.as_ref().map_or(ty, |instance| self.instance_type(stated, ty, instance));
+        let mut variable = self.new_variable(stated, name, ty);
         qualifiers.needs.append(&mut variable.qualifiers.needs);
         (variable.storage, variable.qualifiers) = (storage, qualifiers);
-        self.block_variable(&stated, &mut variable, name);
+        self.block_variable(stated, &mut variable, name);
         if block.instance.is_some() {
             self.declare_global(variable, name);
             return;
@@ -471,18 +491,11 @@ impl Checker<'_> {
         }
     }
 
-    fn block_as_type(&mut self, stated: &Stated, block: &s::Block, of: Id<Struct>) {
-        if stated.has(Special::BufferType) {
-            self.forbid_binding(stated, "a buffer type");
-            self.declare(block.name, Binding::Type(Type::Struct(of)));
-        } else {
-            self.define_reference(stated, block.name, of);
-        }
+    fn define_buffer_type(&mut self, stated: &Stated, block: &s::Block, of: Id<Struct>) {
+        self.forbid_binding(stated, "a buffer type");
+        self.declare(block.name, Binding::Type(Type::Struct(of)));
         if let Some(instance) = &block.instance {
-            self.report(
-                instance.name.token,
-                problems::unwanted_instance("a block that declares a type"),
-            );
+            self.report(instance.name.token, problems::unwanted_instance("a `buffer_type` block"));
             self.bind(instance.name.symbol, Binding::Error);
         }
     }
@@ -490,11 +503,8 @@ impl Checker<'_> {
     fn define_reference(&mut self, stated: &Stated, name: Name, of: Id<Struct>) {
         let (block, alignment) = (Type::Struct(of), stated.special(Special::BufferReferenceAlign));
         let has_wider = |bytes| {
-            self.types.contains(block, &|ty| {
-                let scalar =
-                    if let Type::Reference(_) = ty { Some(Scalar::U64) } else { ty.scalar() };
-                scalar.is_some_and(|scalar| scalar.bytes() > bytes)
-            })
+            self.types
+                .contains(block, &|ty| ty.scalar().is_some_and(|scalar| scalar.bytes() > bytes))
         };
         if let Some(alignment) = alignment.filter(|&alignment| has_wider(alignment)) {
             let least = [2, 4].into_iter().find(|&bytes| !has_wider(bytes)).unwrap_or(8);

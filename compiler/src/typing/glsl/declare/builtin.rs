@@ -8,7 +8,7 @@ use crate::glsl::limits::Limit;
 use crate::glsl::variables::{
     BLOCKS, BuiltinBlock, BuiltinConstant, BuiltinVariable, ConstantValue, Size, Traits,
 };
-use crate::options::{Stage, Target};
+use crate::options::{Limits, Stage, Target};
 use crate::spirv::{BuiltIn, Capability, DecorationKind, ExecutionMode, Need, Op, StorageClass};
 use crate::tree::intrinsic::Instruction;
 use crate::tree::{Binding, ExprId, ExprKind, Intrinsic, IoArray, Variable};
@@ -118,15 +118,20 @@ pub(super) fn variable_of(
     types: &Types,
     dialect: &Dialect,
     stage: Stage,
+    limits: &Limits,
 ) -> Variable {
     let name = types.symbols.intern(row.name);
     let ty = match row.array {
         None => row.ty,
         Some(Size::Fixed(length)) => types.array(row.ty, Length::Fixed(length)),
+        Some(Size::SampleWords) => {
+            let samples = Limit::MaxSamples.value(limits).max(1) as u32;
+            types.array(row.ty, Length::Fixed(samples.div_ceil(32)))
+        }
         Some(Size::Implicit | Size::Io(_)) => types.array(row.ty, Length::Unsized),
     };
     Variable {
-        key: name,
+        key: types.symbols.intern(row.first_name()),
         name,
         ty,
         storage: class_of(row.is(Traits::OUTPUT)),
@@ -194,6 +199,8 @@ impl Checker<'_> {
         let text = match self.text(name) {
             "gl_VertexID" if self.has_index_aliases() => "gl_VertexIndex",
             "gl_InstanceID" if self.has_index_aliases() => "gl_InstanceIndex",
+            "gl_HitTEXT" => "gl_RayTmaxEXT",
+            "gl_HitTNV" => "gl_RayTmaxNV",
             text => text,
         };
         match find(text, self.stage()?)? {
@@ -256,7 +263,13 @@ impl Checker<'_> {
         match found {
             Found::Variable(row) => {
                 let stage = self.stage().unwrap_or(Stage::Vertex);
-                let mut variable = variable_of(row, self.types, &self.dialect, stage);
+                let mut variable = variable_of(
+                    row,
+                    self.types,
+                    &self.dialect,
+                    stage,
+                    &self.context.options.limits,
+                );
                 match row.builtin {
                     Some(BuiltIn::FragDepth) => variable
                         .qualifiers
@@ -316,7 +329,7 @@ impl Checker<'_> {
         })
     }
 
-    fn has_member(&self, row: &BuiltinVariable) -> bool {
+    pub(super) fn has_member(&self, row: &BuiltinVariable) -> bool {
         !row.is(Traits::OPTIONAL)
             || row.gate.is_core(self.dialect.version)
             || row.gate.extensions.iter().any(|&extension| self.dialect.has(extension))
@@ -325,7 +338,7 @@ impl Checker<'_> {
     pub(super) fn builtin_member(&self, block: &BuiltinBlock, row: &BuiltinVariable) -> Member {
         let stage = self.stage().unwrap_or(Stage::Vertex);
         let Variable { name, mut ty, mut qualifiers, .. } =
-            variable_of(row, self.types, &self.dialect, stage);
+            variable_of(row, self.types, &self.dialect, stage, &self.context.options.limits);
         if row.is(Traits::PER_VIEW) {
             ty = self.types.array(ty, Length::Fixed(self.limit(Limit::MaxMeshViewCountNV)));
         }
@@ -337,13 +350,22 @@ impl Checker<'_> {
 
     pub(super) fn block_with(&self, block: &BuiltinBlock, members: Box<[Member]>) -> Variable {
         let storage = class_of(block.is_output);
+        // The mere presence of an extension's member needs its capability.
+        let is_present = |row: &&BuiltinVariable| {
+            members.iter().any(|member| self.text(member.name) == row.name)
+        };
+        let optional = block
+            .members
+            .iter()
+            .filter(|row| row.is(Traits::OPTIONAL) && !row.gate.extensions.is_empty());
+        let needs = optional.filter(is_present).flat_map(|row| row.needs).copied().collect();
         let of = Struct {
             name: self.symbol(block.name),
             members,
             block: Some(Block { storage, packing: None }),
         };
         let ty = Type::Struct(self.types.structs.intern(of));
-        let mut qualifiers = Qualifiers::default();
+        let mut qualifiers = Qualifiers { needs, ..Qualifiers::default() };
         qualifiers.flags.set(
             Flags::PER_INVOCATION,
             block.is_output && self.stage() == Some(Stage::TessControl),

@@ -139,8 +139,9 @@ impl Checker<'_> {
             return Some(scalar);
         }
         let takes_bool = matches!(kind, GenericKind::LongVector | GenericKind::Tensor);
-        match if let Argument::Type(ty) = argument { self.specified_type(*ty) } else { Type::Void }
-        {
+        let ty =
+            if let Argument::Type(ty) = argument { self.specified_type(*ty) } else { Type::Void };
+        match self.spelled_scalar(ty).map_or(ty, Type::Scalar) {
             Type::Error => {}
             Type::Scalar(scalar) if family.is_none() && (takes_bool || scalar != Scalar::Bool) => {
                 if let Some(extension) =

@@ -218,7 +218,7 @@ impl Checker<'_> {
                 self.report(name.token, problems::needs_flat(self.text(name.symbol)))
             }
             (Vertex, false) if has(|scalar| scalar == Scalar::F64) => {
-                let gate = Gate::desktop(410).or(&[ARB_vertex_attrib_64bit]);
+                let gate = Gate::desktop(410).or(&[ARB_vertex_attrib_64bit, NV_gpu_shader5]);
                 self.require(gate, Subject::Phrase("a vertex input of doubles"), name.token);
             }
             _ if has(|scalar| scalar.bits() == 8) => self.require_arithmetic(ty, name.token),

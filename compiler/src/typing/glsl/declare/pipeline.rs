@@ -48,7 +48,13 @@ fn model(stage: Stage, enabled: &Extensions) -> (ExecutionModel, Capability) {
     }
 }
 
-fn decorated(types: &Types, value: Constant, kind: DecorationKind, literal: u32) -> Constant {
+/// A constant with one decoration and no name.
+pub(super) fn decorated(
+    types: &Types,
+    value: Constant,
+    kind: DecorationKind,
+    literal: u32,
+) -> Constant {
     let mut qualifiers = Qualifiers::default();
     qualifiers.set(kind, &[literal]);
     let named = NamedConstant { name: None, qualifiers, value };
@@ -92,14 +98,15 @@ impl Modes {
         };
         builder.feedback(options);
         match stage {
-            Stage::Vertex if !dialect.target.is_vulkan() => {
-                let rows = ["gl_VertexID", "gl_InstanceID"]
-                    .into_iter()
-                    .filter_map(|name| BuiltinVariable::named(name).next());
-                builder
-                    .pipeline
-                    .variables
-                    .extend(rows.map(|row| variable_of(row, types, dialect, stage)));
+            Stage::Vertex if !dialect.target.is_vulkan() || options.relaxed.is_some() => {
+                let names = match dialect.target.is_vulkan() {
+                    true => ["gl_VertexIndex", "gl_InstanceIndex"],
+                    false => ["gl_VertexID", "gl_InstanceID"],
+                };
+                let rows = names.into_iter().filter_map(|name| BuiltinVariable::named(name).next());
+                builder.pipeline.variables.extend(
+                    rows.map(|row| variable_of(row, types, dialect, stage, &options.limits)),
+                );
             }
             Stage::TessControl => builder.required_count(
                 Count::Vertices,

@@ -2,6 +2,7 @@
 
 use super::builtin::{Found, class_of};
 use super::modes::Used;
+use super::pipeline::decorated;
 use super::problems;
 use super::qualifiers::{Stated, Words};
 use crate::base::{Id, Symbol, TokenIndex};
@@ -14,7 +15,7 @@ use crate::glsl::variables::{
 use crate::parse::glsl::syntax::{self as s, Declarator, Name, Qualifier, QualifierKind};
 use crate::spirv::{BuiltIn, DecorationKind, StorageClass};
 use crate::tree::{Binding, Variable};
-use crate::types::{Flags, Length, Member, NamedConstant, Qualifiers, Struct, Type, Value};
+use crate::types::{Flags, Length, Member, Qualifiers, Struct, Type, Value};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -41,11 +42,10 @@ impl Checker<'_> {
         for &name in names {
             if stated.has(Special::BufferReference) && stated.is(Storage::BUFFER) {
                 self.declare_reference(name, false);
-            } else if let Some(id) = stated
-                .special(Special::ConstantId)
-                .filter(|_| is_micromap(self.find_builtin(name.symbol)))
+            } else if let Some(id) = stated.special(Special::ConstantId)
+                && let Some(Found::Constant(_)) = self.find_builtin(name.symbol)
             {
-                self.specialize_micromap(name, id);
+                self.specialize_builtin(name, id);
             } else {
                 self.requalify(&stated, name);
             }
@@ -296,7 +296,7 @@ impl Checker<'_> {
         let limit = match row.builtin {
             Some(BuiltIn::ClipDistance) => self.limit(Limit::MaxClipDistances),
             Some(BuiltIn::CullDistance) => self.limit(Limit::MaxCullDistances),
-            Some(BuiltIn::SampleMask) => self.limit(Limit::MaxSamples).div_ceil(32),
+
             _ => u32::MAX,
         };
         match self.types.length(later) {
@@ -337,15 +337,23 @@ impl Checker<'_> {
         }
     }
 
-    fn specialize_micromap(&mut self, name: Name, id: u32) {
-        self.builtin_variable(name.symbol, name.token);
-        let mut qualifiers = Qualifiers::default();
-        qualifiers.set(DecorationKind::SpecId, &[id]);
-        let value = self.types.constant(Type::BOOL, Value::Specializable(0));
-        let named = NamedConstant { name: Some(name.symbol), qualifiers, value };
-        let constant = self.types.constant(Type::BOOL, Value::Named(Box::new(named)));
-        self.out.summary.constants.push((constant, name.token));
-        self.modes_mut().micromap = Some(constant);
+    /// `layout(constant_id = 1) gl_MaxImageUnits;`
+    fn specialize_builtin(&mut self, name: Name, id: u32) {
+        let Some(Binding::Constant(default, precision)) =
+            self.builtin_variable(name.symbol, name.token)
+        else {
+            return;
+        };
+        let ty = self.types.constants[default].ty;
+        let Some(&[bits]) = self.types.components(default) else {
+            return self.report(name.token, problems::specialization_type(self.types.display(ty)));
+        };
+        let value = self.types.constant(ty, Value::Specializable(bits));
+        let constant = decorated(self.types, value, DecorationKind::SpecId, id);
+        if is_micromap(self.find_builtin(name.symbol)) {
+            self.modes_mut().micromap = Some(constant);
+        }
+        self.bind(name.symbol, Binding::Constant(constant, precision));
     }
 
     /// `out gl_PerVertex { vec4 gl_Position; };`
@@ -377,12 +385,16 @@ impl Checker<'_> {
             self.route_block(stated, &mut qualifiers, members.iter_mut());
         }
         let place = |member: &Member| {
-            block.members.iter().position(|row| row.name == self.text(member.name))
+            block
+                .members
+                .iter()
+                .position(|row| row.name == self.text(member.name) && self.has_member(row))
         };
         members.members.retain(|member| place(member).is_some());
         members.members.sort_by_key(place);
         let mut variable = self.block_with(block, members.members.into());
-        variable.qualifiers = Qualifiers { flags: variable.qualifiers.flags, ..qualifiers };
+        variable.qualifiers.decorations = qualifiers.decorations;
+        variable.qualifiers.needs.extend(qualifiers.needs);
         self.redeclare_instance(block, stated, syntax, &mut variable);
         let id = self.add_variable(variable, token);
         self.modes_mut().redeclared |= used;
@@ -394,7 +406,7 @@ impl Checker<'_> {
         let Some(row) = block.members.iter().find(|row| row.name == text) else {
             return self.report(token, problems::not_a_builtin_member(text, block.name));
         };
-        if row.is(Traits::OPTIONAL) {
+        if row.is(Traits::OPTIONAL) && row.gate.extensions.is_empty() {
             self.require(row.gate, Subject::Word(row.name), token);
         }
         let mut own = self.builtin_member(block, row);
@@ -429,7 +441,8 @@ impl Checker<'_> {
                     && instance.dimensions.len() == 1 =>
             {
                 let ty = self.with_dimensions(of, &instance.dimensions);
-                variable.ty = self.sized_io_array(ty, io, instance.name);
+                variable.ty =
+                    self.sized_io_array(ty, io, Name { token: syntax.name.token, ..instance.name });
             }
             _ => {
                 let instance =

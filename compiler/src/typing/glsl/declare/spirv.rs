@@ -8,9 +8,11 @@ use crate::glsl::Gate;
 use crate::glsl::layouts::Storage;
 use crate::glsl::qualifiers::SpirvWord;
 use crate::parse::glsl::syntax as s;
-use crate::spirv::{Need, Opcode, StorageClass};
+use crate::spirv::{Need, Op, Opcode, StorageClass};
 use crate::tree::{Binding, Mode, SpirvInstruction};
-use crate::types::{Argument, Constant, Decoration, Generic, GenericKind, Type, Value, arithmetic};
+use crate::types::{
+    Argument, Constant, Decoration, Generic, GenericKind, Scalar, Type, Value, arithmetic,
+};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -114,6 +116,21 @@ impl Checker<'_> {
             arguments: Box::default(),
             spirv: Some(Box::new((opcode, spelled.operands.into(), spelled.needs.into()))),
         }))
+    }
+
+    /// The scalar that a `spirv_type` spells out, if it is one that the language has.
+    pub(super) fn spelled_scalar(&self, ty: Type) -> Option<Scalar> {
+        let (opcode, operands, _) = &**self.types.as_generic(ty)?.spirv.as_ref()?;
+        match (opcode.known(), &operands[..]) {
+            (Op::TypeFloat, &[Argument::Literal(bits)]) => [Scalar::F16, Scalar::F32, Scalar::F64]
+                .into_iter()
+                .find(|scalar| u32::from(scalar.bits()) == bits),
+            (
+                Op::TypeInt,
+                &[Argument::Literal(bits @ (8 | 16 | 32 | 64)), Argument::Literal(signed)],
+            ) => Some(Scalar::integer(bits as u8, signed != 0)),
+            _ => None,
+        }
     }
 
     /// With `by_id`, all operands but the first are passed by id. None after an error.
