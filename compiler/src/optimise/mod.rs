@@ -67,7 +67,9 @@ pub fn optimise<'db>(db: &'db dyn Db, program: Program<'db>) -> (Module, Vec<Arc
     let settings = settings(db, program);
     let functions = reachable(optimise_roots(db, program, settings));
     let cx = Context::new(&db.store().globals, settings);
-    let module = module::prune(&cx, program.module(db), &functions, program.options(db));
+    let mut module = module::prune(&cx, program.module(db), &functions, program.options(db));
+    let lowered = program.routines(db).iter().map(|&routine| lower(db, routine));
+    module.needs.extend(module::addressing(&cx, program.module(db), lowered));
     (module, functions.iter().map(|optimised| optimised.function.clone()).collect())
 }
 

@@ -4,9 +4,9 @@
 use super::analysis::is_table;
 use super::context::Context;
 use super::optimised::Optimised;
-use crate::ir::{Decoration, Global, Module, Operand};
+use crate::ir::{Decoration, Function, Global, Module, Operand};
 use crate::options::CodeOptions;
-use crate::spirv::{BuiltIn, DecorationKind, StorageClass};
+use crate::spirv::{BuiltIn, Capability, DecorationKind, Need, StorageClass};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -30,6 +30,24 @@ pub fn prune(
     let mut tables = FxHashSet::default();
     module.variables.extend(named().filter(|&v| is_table(&cx.globals[v]) && tables.insert(v)));
     module
+}
+
+/// The addressing model is a part of a module's header, and stays as it is without optimisation.
+pub fn addressing<'a>(
+    cx: &Context,
+    linked: &Module,
+    lowered: impl Iterator<Item = &'a Function>,
+) -> Option<Need> {
+    let is_reference = |ty| cx.points_into(ty, StorageClass::PhysicalStorageBuffer);
+    let holds_reference = |ty| {
+        let pointee = cx.pointee(Some(ty)).filter(|_| cx.storage(ty).is_some());
+        cx.contains(pointee.unwrap_or(ty), &is_reference)
+    };
+    let locals =
+        lowered.flat_map(|function| function.values().map(|value| function.insts[value].ty));
+    let types = linked.variables.iter().map(|&variable| cx.globals[variable].ty).chain(locals);
+    let is_physical = !linked.references.is_empty() && types.flatten().any(holds_reference);
+    is_physical.then_some(Capability::PhysicalStorageBufferAddresses.into())
 }
 
 fn is_decorated(cx: &Context, global: Global, test: impl Fn(&Decoration) -> bool) -> bool {

@@ -150,8 +150,7 @@ fn a_helper_invocation_is_asked_again_after_demotion() {
         "#extension GL_EXT_demote_to_helper_invocation : require
          layout(location = 0) out vec2 y;
          void main() { y.x = float(gl_HelperInvocation); demote; y.y = float(gl_HelperInvocation); }",
-        &[("OpLoad", 2)],
-    );
+        &[("OpLoad", 2), ("OpDemote", 1)],);
 }
 
 #[test]

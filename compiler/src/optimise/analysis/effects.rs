@@ -53,11 +53,11 @@ const EFFECTS: [(Op, Op, Effect); 29] = [
     (Op::SDot, Op::SUDotAccSat, Effect::Pure),
     (Op::CooperativeMatrixMulAddKHR, Op::CooperativeMatrixMulAddKHR, Effect::Pinned),
     (Op::CooperativeMatrixLengthKHR, Op::CooperativeMatrixLengthKHR, Effect::Guarded),
-    (Op::CreateTensorLayoutNV, Op::TensorViewSetClipNV, Effect::Pinned),
+    (Op::CreateTensorLayoutNV, Op::TensorViewSetStrideNV, Effect::Pinned),
 ];
 
 /// The effect of each opcode up to the last that is listed.
-static BY_OPCODE: [Effect; Op::TensorViewSetClipNV as usize + 1] = {
+static BY_OPCODE: [Effect; Op::TensorViewSetStrideNV as usize + 1] = {
     let mut table = [Effect::Unknown; _];
     let mut row = 0;
     while row < EFFECTS.len() {
@@ -94,6 +94,30 @@ impl Effect {
                 Effect::Pure
             }
             Some(_) => Effect::Guarded,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Opcodes are not numbered by kind, so a run can take in a stranger.
+    #[test]
+    fn whatever_may_be_removed_has_a_result() {
+        for (opcode, effect) in (0..).zip(BY_OPCODE) {
+            let grammar = rspirv::grammar::INSTRUCTION_TABLE.lookup_opcode(opcode);
+            if let (Some(grammar), Effect::Pure | Effect::Guarded | Effect::Pinned) =
+                (grammar, effect)
+            {
+                let first = grammar.operands.first().map(|operand| operand.kind);
+                assert_eq!(
+                    first,
+                    Some(rspirv::grammar::OperandKind::IdResultType),
+                    "{}",
+                    grammar.opname
+                );
+            }
         }
     }
 }
