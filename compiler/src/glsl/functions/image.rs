@@ -2,9 +2,6 @@
 //! their types, and the arguments that only some images have, follow from the image.
 
 use super::row::*;
-use crate::spirv::DecorationKind::{
-    BlockMatchSamplerQCOM, BlockMatchTextureQCOM, WeightTextureQCOM,
-};
 use crate::spirv::grammar::newer::gather_mode;
 use crate::tree::intrinsic::ImageArguments as A;
 use crate::types::Precision::High;
@@ -227,14 +224,12 @@ const FOOTPRINT: ImageForm = at_point(ImageOp::Footprint, images!(COMBINED | D2 
 
 const SAMPLER_2D: Image = Image::new(ImageKind::Combined, F32, Dim::D2);
 const PLANE: Parameter = is(Type::Image(SAMPLER_2D));
-const BLOCKS: Parameter = PLANE.passed(Passing::Decorated(BlockMatchTextureQCOM));
-const WINDOW: Parameter = PLANE.passed(Passing::Decorated(BlockMatchSamplerQCOM));
 
 const fn weights(dim: Dim) -> Parameter {
     is(Type::Image(Image { dim, arrayed: true, ..SAMPLER_2D }))
-        .passed(Passing::Decorated(WeightTextureQCOM))
 }
 
+const IMAGE_PROCESSING: Family = extension(&[QCOM_image_processing]).rule(Rule::DecorateTextures);
 const GATHERS: &[Extension] = &[ARB_texture_gather, ARB_gpu_shader5, NV_gpu_shader5];
 const IMAGE_ATOMICS: &[Extension] = &[ARB_shader_image_load_store, OES_shader_image_atomic];
 
@@ -283,7 +278,7 @@ builtins! {
         imageLoad(ANY) = READ;
         imageStore(ANY) = WRITE;
     }
-    under gated(Gate::since(420, 310).or(&[ARB_shader_image_size])) => {
+    under gated(Gate::since(430, 310).or(&[ARB_shader_image_size])) => {
         imageSize(ANY) = query(ImageOp::Size, STORAGE), precision(High);
     }
     under gated(Gate::since(420, 320).or(IMAGE_ATOMICS)) => {
@@ -361,28 +356,29 @@ builtins! {
         textureFootprintGradClampNV(ANY)
             = FOOTPRINT.with(A::GRADIENT).with(A::CLAMP).except(Images::D3);
     }
-    under extension(&[QCOM_image_processing]).needs(capabilities![TextureSampleWeightedQCOM]) => {
+    under IMAGE_PROCESSING.needs(capabilities![TextureSampleWeightedQCOM]) => {
         textureWeightedQCOM(PLANE, VEC2, weights(Dim::D1)) -> VEC4 = op(Op::ImageSampleWeightedQCOM);
         textureWeightedQCOM(PLANE, VEC2, weights(Dim::D2)) -> VEC4 = op(Op::ImageSampleWeightedQCOM);
     }
-    under extension(&[QCOM_image_processing]).needs(capabilities![TextureBoxFilterQCOM]) => {
+    under IMAGE_PROCESSING.needs(capabilities![TextureBoxFilterQCOM]) => {
         textureBoxFilterQCOM(PLANE, VEC2, VEC2) -> VEC4 = op(Op::ImageBoxFilterQCOM);
     }
-    under extension(&[QCOM_image_processing]).needs(capabilities![TextureBlockMatchQCOM]) => {
-        textureBlockMatchSADQCOM(BLOCKS, UVEC2, BLOCKS, UVEC2, UVEC2) -> VEC4
+    under IMAGE_PROCESSING.needs(capabilities![TextureBlockMatchQCOM]) => {
+        textureBlockMatchSADQCOM(PLANE, UVEC2, PLANE, UVEC2, UVEC2) -> VEC4
             = op(Op::ImageBlockMatchSADQCOM);
-        textureBlockMatchSSDQCOM(BLOCKS, UVEC2, BLOCKS, UVEC2, UVEC2) -> VEC4
+        textureBlockMatchSSDQCOM(PLANE, UVEC2, PLANE, UVEC2, UVEC2) -> VEC4
             = op(Op::ImageBlockMatchSSDQCOM);
     }
     under extension(&[QCOM_image_processing2])
+        .rule(Rule::DecorateTextures)
         .needs(capabilities![TextureBlockMatchQCOM, TextureBlockMatch2QCOM]) => {
-        textureBlockMatchWindowSADQCOM(WINDOW, UVEC2, WINDOW, UVEC2, UVEC2) -> VEC4
+        textureBlockMatchWindowSADQCOM(PLANE, UVEC2, PLANE, UVEC2, UVEC2) -> VEC4
             = op(Op::ImageBlockMatchWindowSADQCOM);
-        textureBlockMatchWindowSSDQCOM(WINDOW, UVEC2, WINDOW, UVEC2, UVEC2) -> VEC4
+        textureBlockMatchWindowSSDQCOM(PLANE, UVEC2, PLANE, UVEC2, UVEC2) -> VEC4
             = op(Op::ImageBlockMatchWindowSSDQCOM);
-        textureBlockMatchGatherSADQCOM(BLOCKS, UVEC2, BLOCKS, UVEC2, UVEC2) -> VEC4
+        textureBlockMatchGatherSADQCOM(PLANE, UVEC2, PLANE, UVEC2, UVEC2) -> VEC4
             = op(Op::ImageBlockMatchGatherSADQCOM);
-        textureBlockMatchGatherSSDQCOM(BLOCKS, UVEC2, BLOCKS, UVEC2, UVEC2) -> VEC4
+        textureBlockMatchGatherSSDQCOM(PLANE, UVEC2, PLANE, UVEC2, UVEC2) -> VEC4
             = op(Op::ImageBlockMatchGatherSSDQCOM);
     }
     under extension(&[QCOM_image_processing3]) => {

@@ -1,6 +1,6 @@
 //! The types of parameters and results, generic over one component type and one shape for each row.
 
-use crate::spirv::{DecorationKind, StorageClass};
+use crate::spirv::StorageClass;
 use crate::types::Scalar::{self, *};
 use crate::types::{GenericKind, Opaque, Type};
 
@@ -85,8 +85,6 @@ pub enum Passing {
     Memory,
     /// The location of a variable, which takes the argument's place.
     Location(Payload),
-    /// A texture that needs this decoration.
-    Decorated(DecorationKind),
 }
 
 /// The variables that calls name by their location.

@@ -46,6 +46,7 @@ pub enum Rule {
     BeginInterlock,
     EndInterlock,
     TaskPayload,
+    DecorateTextures,
     Format,
     SaturatedConvert,
     MatrixMultiply,

@@ -143,6 +143,12 @@ impl Lowerer<'_> {
         let (memory, semantics) = match (is_patch, self.settings.vulkan_memory_model) {
             (true, true) => (scope, S::OUTPUT_MEMORY | S::ACQUIRE_RELEASE),
             (true, false) => (Scope::Invocation, S::empty()),
+            // For Vulkan, counters have been gathered into buffers.
+            _ if semantics == S::ATOMIC_COUNTER_MEMORY | S::ACQUIRE_RELEASE
+                && self.settings.target.is_vulkan() =>
+            {
+                (scope, S::UNIFORM_MEMORY | S::ACQUIRE_RELEASE)
+            }
             (false, _) => (scope, semantics),
         };
         let execution = (kind != BarrierKind::Memory).then(|| self.uint(scope as u32));

@@ -1,7 +1,7 @@
 //! Operations that are one instruction, be it described in a table or by the shader.
 
 use crate::base::Id;
-use crate::ir::{Decoration, Global, Marks, Operand, Value};
+use crate::ir::{Decoration, Function, Global, Marks, Operand, Value};
 use crate::lower::builder::{Lowerer, marks_of};
 use crate::lower::operator::{Emit, Parts};
 use crate::lower::place::Place;
@@ -47,7 +47,13 @@ impl Lowerer<'_> {
                 }
             }
         }
-        self.recombine(&mut values);
+        if arguments
+            .first()
+            .is_some_and(|&first| matches!(self.argument_type(first), Type::Image(_)))
+        {
+            self.decorate_textures(instruction, &values);
+            self.recombine(&mut values);
+        }
         let form = self.choose_form(instruction, arguments, expr);
         if instruction.style.contains(Style::BY_PART) && !expr.ty.is_scalar() {
             return Some(self.by_part(instruction, form, &values, arguments, expr.ty));
@@ -100,6 +106,34 @@ impl Lowerer<'_> {
             Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv)
         ) || self.body.exprs[argument].flags.contains(Flags::BY_REFERENCE)
             && matches!(self.body.exprs[argument].kind, ExprKind::Global(_))
+    }
+
+    /// Decorates the pointers that textures and samplers were loaded through, unless they are variables.
+    fn decorate_textures(&mut self, instruction: &Instruction, values: &[Operand]) {
+        let inputs = |function: &Function, of: Operand, op: Op| {
+            of.as_value()
+                .filter(|&it| function.insts[it].op == op)
+                .map(|it| function.operands(it).to_vec())
+        };
+        for (at, &value) in values.iter().enumerate() {
+            let parts = inputs(&self.function, value, Op::SampledImage).unwrap_or(vec![value; 2]);
+            for (part, kind) in parts.into_iter().zip(instruction.decorations(at)) {
+                let pointer =
+                    inputs(&self.function, part, Op::Load).and_then(|it| it[0].as_value());
+                if let (Some(pointer), Some(kind)) = (pointer, kind) {
+                    self.decorate(pointer, kind);
+                }
+            }
+        }
+    }
+
+    fn decorate(&mut self, value: Value, kind: DecorationKind) {
+        let decoration = Decoration::new(None, kind, &[]);
+        self.annotate(value, |notes| {
+            if !notes.decorations.contains(&decoration) {
+                notes.decorations.push(decoration);
+            }
+        });
     }
 
     fn choose_form<'a>(
@@ -228,10 +262,7 @@ impl Lowerer<'_> {
     fn saturate(&mut self, value: Operand, from: Type, to: Type) -> Operand {
         let converted = self.convert(value, from, to);
         if let Operand::Value(converted) = converted {
-            let kind = DecorationKind::SaturatedToLargestFloat8NormalConversionEXT;
-            self.annotate(converted, |notes| {
-                notes.decorations.push(Decoration::new(None, kind, &[]))
-            });
+            self.decorate(converted, DecorationKind::SaturatedToLargestFloat8NormalConversionEXT);
         }
         converted
     }

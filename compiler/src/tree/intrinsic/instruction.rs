@@ -1,7 +1,7 @@
 //! The description of a built-in operation that is one SPIR-V instruction.
 
 use super::{GroupOperation, Scope};
-use crate::spirv::{GlslStd450Op, Need, Op, Opcode};
+use crate::spirv::{DecorationKind, GlslStd450Op, Need, Op, Opcode};
 use crate::types::Scalar;
 
 /// The operands are `scope`, `operation`, the arguments and `last`.
@@ -125,6 +125,25 @@ impl Instruction {
             Some(scalar) if scalar.is_integer() => 2,
             _ => 0,
         }]
+    }
+
+    /// The decorations that the texture and the sampler of an argument must have.
+    pub fn decorations(&self, argument: usize) -> [Option<DecorationKind>; 2] {
+        use DecorationKind::*;
+        match (self.opcode(None).known(), argument) {
+            (Op::ImageSampleWeightedQCOM, 2) => [Some(WeightTextureQCOM), None],
+            (Op::ImageBlockMatchWindowSADQCOM | Op::ImageBlockMatchWindowSSDQCOM, 0 | 2) => {
+                [Some(BlockMatchTextureQCOM), Some(BlockMatchSamplerQCOM)]
+            }
+            (
+                Op::ImageBlockMatchSADQCOM
+                | Op::ImageBlockMatchSSDQCOM
+                | Op::ImageBlockMatchGatherSADQCOM
+                | Op::ImageBlockMatchGatherSSDQCOM,
+                0 | 2,
+            ) => [Some(BlockMatchTextureQCOM), None],
+            _ => [None, None],
+        }
     }
 
     /// Whether an argument of a call with `count` of them receives a result.

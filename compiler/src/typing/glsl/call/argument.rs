@@ -5,6 +5,7 @@ use crate::base::Id;
 use crate::glsl::functions::{PAYLOADS, Passing, Payload};
 use crate::glsl::{Extension, Gate};
 use crate::spirv::{DecorationKind, StorageClass};
+use crate::tree::intrinsic::Instruction;
 use crate::tree::{Binding, ExprId, ExprKind, Variable};
 use crate::types::{Flags, Operation, Scalar, Type};
 use crate::typing::Subject;
@@ -43,10 +44,6 @@ impl<'a> Checker<'a> {
         let constant = self.constant_of(value);
         let known = self.known_integer(value);
         let wanted = match passing {
-            Passing::Decorated(kind) => {
-                self.decorate_texture(value, kind);
-                return value;
-            }
             Passing::Uniform if self.dialect.target.has_spirv(5) => return value,
             Passing::Uniform if constant.is_none() => "a constant before SPIR-V 1.5",
             _ if constant.is_none() => "a constant",
@@ -147,22 +144,21 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The sampler's decoration comes with that of the texture.
-    fn decorate_texture(&mut self, argument: ExprId, kind: DecorationKind) {
-        let (texture, sampler) = match self[argument].kind {
-            ExprKind::Combine(texture, sampler) => (texture, sampler),
-            _ => (argument, argument),
-        };
-        let mut decorate = |expr, kind| {
-            if let Some(key) = self.root_variable(expr).and_then(|root| Some(root.variable?.key)) {
-                self.out.summary.decorations.push((key, kind));
+    /// Notes the decorations of whole variables. Lowering puts those of elements on their pointers.
+    pub(super) fn decorate_textures(&mut self, instruction: &Instruction, call: &Call) {
+        for (at, &argument) in call.arguments.iter().enumerate() {
+            let parts = match self[argument].kind {
+                ExprKind::Combine(texture, sampler) => [texture, sampler],
+                _ => [argument; 2],
+            };
+            for (part, kind) in parts.into_iter().zip(instruction.decorations(at)) {
+                if let (ExprKind::Global(variable), Some(kind)) = (self[part].kind, kind) {
+                    self.out
+                        .summary
+                        .decorations
+                        .push((self.declarations.variables[variable].key, kind));
+                }
             }
-        };
-        if kind == DecorationKind::BlockMatchSamplerQCOM {
-            decorate(texture, DecorationKind::BlockMatchTextureQCOM);
-            decorate(sampler, kind);
-        } else {
-            decorate(texture, kind);
         }
     }
 }

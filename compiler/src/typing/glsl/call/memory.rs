@@ -13,7 +13,6 @@ use crate::tree::{ExprId, ExprKind, Intrinsic};
 use crate::types::{BinaryOp, Image, Operation, Precision, Scalar, Type, UnaryOp};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
-use crate::typing::glsl::place::Root;
 
 const ACQUIRING: S = S::ACQUIRE.union(S::ACQUIRE_RELEASE);
 const RELEASING: S = S::RELEASE.union(S::ACQUIRE_RELEASE);
@@ -106,12 +105,7 @@ impl Checker<'_> {
             Type::Scalar(Scalar::U64) => &[ImageFormat::R64ui],
             _ => &[],
         };
-        // A parameter with no format takes that of its argument.
-        let is_parameter = |root: Root| root.storage == StorageClass::Function;
-        let has_format = match self.format_of(call.arguments[0]) {
-            Some(format) => formats.contains(&format),
-            None => self.root_variable(call.arguments[0]).is_none_or(is_parameter),
-        };
+        let has_format = self.format_of(call.arguments[0]).is_some_and(|it| formats.contains(&it));
         match formats.first() {
             None => self.report(call.token, problems::no_such_atomic(call.name, image)),
             Some(format) if !has_format => {
@@ -136,12 +130,12 @@ impl Checker<'_> {
             _ => S::empty(),
         };
         let equal = self.check_semantics(&pairs[..2], forbidden, call);
-        if let unequal @ [_, _] = &pairs[2..]
-            && let (Some(equal), Some(unequal)) =
-                (equal, self.check_semantics(unequal, RELEASING, call))
-            && (equal ^ unequal).contains(S::VOLATILE)
-        {
-            let rule = "both of its semantics must be volatile, or neither";
+        let unequal = pairs.get(2..4).and_then(|pair| self.check_semantics(pair, RELEASING, call));
+        let (Some(equal), Some(unequal)) = (equal, unequal) else { return };
+        let granted = if equal.intersects(ACQUIRING) { equal | S::ACQUIRE } else { equal };
+        if !granted.contains(unequal) || (equal ^ unequal).contains(S::VOLATILE) {
+            let rule =
+                "the unequal case may ask no more than the equal one, and must be as volatile";
             self.report(call.token, problems::invalid_semantics(call.name, rule));
         }
     }
@@ -200,6 +194,14 @@ impl Checker<'_> {
 
     pub(super) fn check_barrier(&mut self, barrier: Barrier, call: &Call) {
         let Some((scopes, pair)) = call.arguments.split_last_chunk::<2>() else {
+            let is_for_counters =
+                barrier.semantics == S::ATOMIC_COUNTER_MEMORY | S::ACQUIRE_RELEASE;
+            if is_for_counters
+                && self.dialect.target.is_vulkan()
+                && self.context.options.relaxed.is_none()
+            {
+                self.report(call.token, problems::counter_barrier());
+            }
             let is_whole =
                 barrier.kind == BarrierKind::Control && barrier.scope == Scope::Workgroup;
             if is_whole && !self.is_on_the_main_line() {

@@ -68,7 +68,12 @@ impl<'a> Checker<'a> {
         for row in functions::overloads(call.name) {
             self.add_overloads(row, call, &mut builtins);
         }
-        builtins.retain(|overload| self.is_viable(&overload.parameters, call));
+        builtins.retain(|overload| {
+            // Built-in functions take long and cooperative vectors only as they are.
+            let mut pairs = overload.parameters.iter().zip(&call.types);
+            pairs.all(|(parameter, &ty)| parameter.0 == ty || !matches!(ty, Type::Generic(_)))
+                && self.is_viable(&overload.parameters, call)
+        });
         // Where built-in overloads tie, the first has the narrowest types and serves as well as any.
         match self.best(&builtins, |overload| &overload.parameters, call) {
             Some((best, _)) => self.builtin_call(builtins.swap_remove(best), call),

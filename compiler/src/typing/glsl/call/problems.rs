@@ -18,10 +18,13 @@ problems! {
     Error combined_sampler_argument() = "a sampler can be combined only where it is used",
         "pass the texture and the sampler as two arguments";
     Error forbidden_access(name, access, word) = "`{name}` cannot {access} what is declared `{word}`";
+    Warning write_only_argument() = "this argument is read, although it is declared `writeonly`";
     Error offset_out_of_range(least, most) = "a texel offset must be from {least} to {most}";
     Error no_such_atomic(name, image) = "`{name}` does not work on an `{image}`";
     Error atomic_format(name, format) = "`{name}` needs an image of format `{format}`",
         "declare the image with `layout({format})`";
+    Error counter_barrier() = "Vulkan has no atomic counters, and so no barrier for them",
+        "use `memoryBarrierBuffer()`";
     Error invalid_semantics(name, rule) = "invalid memory semantics for `{name}`: {rule}";
     Error no_payload(qualifier, location) = "no `{qualifier}` variable has location {location}",
         "declare one with `layout(location = {location})` before this function";
