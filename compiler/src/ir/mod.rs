@@ -8,6 +8,7 @@ mod function;
 mod global;
 mod module;
 mod order;
+mod sampled_images;
 mod small_types;
 
 pub use function::{Block, BlockData, Function, Inst, Marks, Operand, Value};

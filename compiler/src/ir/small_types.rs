@@ -10,12 +10,8 @@ bitflags::bitflags! {
         const INT8 = 1;
         const INT16 = 2;
         const FLOAT16 = 4;
-        /// Floats that have no arithmetic at all.
-        const OTHER_8 = 8;
-        const OTHER_16 = 16;
 
-        const ANY_8 = Self::INT8.bits() | Self::OTHER_8.bits();
-        const ANY_16 = Self::INT16.bits() | Self::FLOAT16.bits() | Self::OTHER_16.bits();
+                const ANY_16 = Self::INT16.bits() | Self::FLOAT16.bits();
     }
 }
 
@@ -25,8 +21,6 @@ impl SmallTypes {
             Scalar::I8 | Scalar::U8 => SmallTypes::INT8,
             Scalar::I16 | Scalar::U16 => SmallTypes::INT16,
             Scalar::F16 => SmallTypes::FLOAT16,
-            Scalar::BFloat16 => SmallTypes::OTHER_16,
-            _ if scalar.bits() == 8 => SmallTypes::OTHER_8,
             _ => SmallTypes::empty(),
         }
     }
@@ -54,7 +48,7 @@ impl SmallTypes {
             has(Capability::StorageBuffer16BitAccess, Capability::StorageInputOutput16),
         );
         stored.set(
-            SmallTypes::ANY_8,
+            SmallTypes::INT8,
             has(Capability::StorageBuffer8BitAccess, Capability::StoragePushConstant8),
         );
         stored

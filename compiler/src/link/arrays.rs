@@ -20,8 +20,15 @@ fn is_unsized(types: &Types, ty: Type) -> bool {
     types.as_array(ty).is_some_and(|array| array.length == Length::Unsized)
 }
 
+/// Sizes the dimension that has no size. It is an inner one only in arrays with an element for each view.
 fn with_length(types: &Types, ty: Type, length: u32) -> Type {
-    types.array(types.part(ty, 0), Length::Fixed(length.max(1)))
+    match types.as_array(ty) {
+        Some(array) if array.length == Length::Unsized => {
+            types.array(array.element, Length::Fixed(length.max(1)))
+        }
+        Some(array) => types.array(with_length(types, array.element, length), array.length),
+        None => ty,
+    }
 }
 
 /// `ty`, with another type inside all of its array dimensions.
@@ -60,7 +67,7 @@ impl Variables<'_> {
                         StorageClass::StorageBuffer | StorageClass::ShaderRecordBufferKHR
                     ) || variable.storage == StorageClass::Uniform
                         && reach(Some(index as u32)).is_variable;
-                    is_unsized(types, block.members[index].ty)
+                    types.contains_unsized(block.members[index].ty)
                         && !(is_run_time && index + 1 == block.members.len())
                 };
                 if (0..block.members.len()).any(is_sized_here) {

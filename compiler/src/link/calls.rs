@@ -198,6 +198,7 @@ impl<'a, 'db> CallGraph<'a, 'db> {
         db: &'db dyn Db,
         settings: Settings,
         hosted: Vec<Id<Variable>>,
+        depth_textures: &[Symbol],
         layout: Option<&Layout>,
     ) -> Vec<Routine<'db>> {
         let initializers = || self.items.iter().filter(|item| initializes(item));
@@ -223,6 +224,7 @@ impl<'a, 'db> CallGraph<'a, 'db> {
                 self.items[index].definition,
                 settings,
                 formats,
+                depth_textures,
                 prologue,
                 self.is_library,
                 placement,

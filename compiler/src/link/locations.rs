@@ -8,7 +8,7 @@ use crate::options::{InterfaceOptions, Stage, Target};
 use crate::spirv::DecorationKind::{self, Component, Index, Location};
 use crate::spirv::StorageClass;
 use crate::tree::Variable;
-use crate::types::{Qualifiers, Scalar, Type, Types};
+use crate::types::{Member, Qualifiers, Scalar, Type, Types};
 use std::ops::Range;
 
 /// What a variable, or a member of a block, occupies.
@@ -20,7 +20,7 @@ pub struct Claim {
     /// The second source of blending has locations of its own.
     pub index: u32,
     /// What things in one location must share.
-    kind: (Option<(bool, u8)>, [bool; 4]),
+    kind: (Option<(bool, u8)>, [bool; 5]),
 }
 
 impl Claim {
@@ -31,7 +31,7 @@ impl Claim {
         qualifiers: &Qualifiers,
         locations: Range<u32>,
     ) -> Claim {
-        use DecorationKind::{Centroid, Flat, NoPerspective, Sample};
+        use DecorationKind::{Centroid, Flat, NoPerspective, Patch, Sample};
         let element = types.innermost(ty);
         let first = qualifiers.value(Component).unwrap_or(0);
         let width = element
@@ -47,7 +47,7 @@ impl Claim {
             index: qualifiers.value(Index).unwrap_or(0),
             kind: (
                 scalar,
-                [Flat, NoPerspective, Centroid, Sample].map(|kind| qualifiers.has(kind)),
+                [Flat, NoPerspective, Centroid, Sample, Patch].map(|kind| qualifiers.has(kind)),
             ),
         }
     }
@@ -63,12 +63,7 @@ fn overlap(a: &Range<u32>, b: &Range<u32>) -> bool {
 
 /// The type less the array that only picks a vertex or primitive.
 fn located_type(types: &Types, variable: &Variable, stage: Stage) -> Type {
-    let has = |kind| {
-        variable.qualifiers.has(kind)
-            || variable
-                .block(types)
-                .is_some_and(|block| block.members.iter().any(|m| m.qualifiers.has(kind)))
-    };
+    let has = |kind| has(types, variable, kind);
     let is_arrayed = match (stage, variable.storage) {
         (Stage::TessControl, StorageClass::Input | StorageClass::Output)
         | (Stage::TessEvaluation, StorageClass::Input) => !has(DecorationKind::Patch),
@@ -80,28 +75,43 @@ fn located_type(types: &Types, variable: &Variable, stage: Stage) -> Type {
         .as_array(variable.ty)
         .filter(|_| is_arrayed)
         .map_or(variable.ty, |array| array.element);
-    types
-        .as_array(ty)
-        .filter(|_| variable.qualifiers.has(DecorationKind::PerViewNV))
-        .map_or(ty, |array| array.element)
+    without_views(types, ty, variable.qualifiers.has(DecorationKind::PerViewNV))
 }
 
 fn count(types: &Types, variable: &Variable, stage: Stage) -> u32 {
     match variable.storage {
         StorageClass::UniformConstant => types.uniform_locations(variable.ty),
-        _ => types.locations(located_type(types, variable, stage)),
+        _ => {
+            let ty = located_type(types, variable, stage);
+            let members = variable
+                .block(types)
+                .map(|block| block.members.iter().map(|member| member_count(types, member)));
+            members.map_or(types.locations(ty), |counts| {
+                counts.fold(0, u32::saturating_add).saturating_mul(types.element_count(ty))
+            })
+        }
     }
 }
 
-/// Built-ins and a task's own memory have no locations.
-fn takes_locations(types: &Types, variable: &Variable) -> bool {
-    let is_exempt = |qualifiers: &Qualifiers| {
-        qualifiers.has(DecorationKind::BuiltIn) || qualifiers.has(DecorationKind::PerTaskNV)
-    };
-    !is_exempt(&variable.qualifiers)
-        && !variable
+/// Views share their locations.
+fn without_views(types: &Types, ty: Type, is_per_view: bool) -> Type {
+    types.as_array(ty).filter(|_| is_per_view).map_or(ty, |array| array.element)
+}
+
+fn member_count(types: &Types, member: &Member) -> u32 {
+    types.locations(without_views(
+        types,
+        member.ty,
+        member.qualifiers.has(DecorationKind::PerViewNV),
+    ))
+}
+
+/// Whether the variable or any member of its block has a decoration.
+fn has(types: &Types, variable: &Variable, kind: DecorationKind) -> bool {
+    variable.qualifiers.has(kind)
+        || variable
             .block(types)
-            .is_some_and(|block| block.members.iter().any(|m| is_exempt(&m.qualifiers)))
+            .is_some_and(|block| block.members.iter().any(|member| member.qualifiers.has(kind)))
 }
 
 /// Empty if the source gives it no location.
@@ -109,7 +119,7 @@ pub fn claims(types: &Types, variable: &Variable, stage: Stage) -> impl Iterator
     let span = |first: u32, count: u32| first..first.saturating_add(count);
     let members = variable.block(types).map_or(&[][..], |block| &block.members);
     let by_member = members.iter().filter_map(move |member| {
-        let locations = span(member.qualifiers.value(Location)?, types.locations(member.ty));
+        let locations = span(member.qualifiers.value(Location)?, member_count(types, member));
         Some(Claim::new(types, member.name, member.ty, &member.qualifiers, locations))
     });
     let whole =
@@ -137,7 +147,9 @@ impl Variables<'_> {
         report: &mut Report,
     ) {
         let loose_uniforms = (!target.is_vulkan()).then_some(StorageClass::UniformConstant);
-        for storage in [StorageClass::Input, StorageClass::Output].into_iter().chain(loose_uniforms)
+        for storage in [StorageClass::Input, StorageClass::Output, StorageClass::TileImageEXT]
+            .into_iter()
+            .chain(loose_uniforms)
         {
             self.locate(storage, stage, options.auto_locations, report);
         }
@@ -154,7 +166,9 @@ impl Variables<'_> {
         let mut claimed: Vec<Claim> = Vec::new();
         let mut unplaced: Vec<&mut Entry> = Vec::new();
         for entry in self.entries.values_mut() {
-            if entry.variable.storage != storage || !takes_locations(types, &entry.variable) {
+            if entry.variable.storage != storage
+                || has(types, &entry.variable, DecorationKind::BuiltIn)
+            {
                 continue;
             }
             let before = claimed.len();
@@ -190,7 +204,10 @@ impl Variables<'_> {
         let mut next = 0u32;
         for entry in unplaced {
             if !is_automatic {
-                if !types.contains_opaque(entry.variable.ty) {
+                // A task's own memory needs none.
+                if !types.contains_opaque(entry.variable.ty)
+                    && !has(types, &entry.variable, DecorationKind::PerTaskNV)
+                {
                     report.at(
                         entry.site,
                         problems::missing_location(entry.variable.display_name(types)),

@@ -5,6 +5,7 @@ mod arrays;
 mod bindings;
 mod calls;
 mod debug;
+mod depth_textures;
 mod locations;
 mod problems;
 mod variables;
@@ -127,7 +128,7 @@ fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<
     };
     let first = resolve(db, inputs[0], language);
     let (mut items, mut pragmas, mut requested) =
-        (Vec::new(), Pragmas::default(), Extensions::default());
+        (Vec::<Item>::new(), Pragmas::default(), Extensions::default());
     let (mut modes, mut enabled, mut preprocessor_failed) =
         (first.modes.clone(), first.extensions, false);
     for (source, &input) in inputs.iter().enumerate() {
@@ -168,7 +169,14 @@ fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<
         modes.finish(&db.store().types, &first.dialect, stage, &enabled, language.options(db));
     // A layout that is missing may only have been misspelt.
     if !report.has_errors() && !preprocessor_failed && !unit.linking(db).interface(db).no_link {
-        found.into_iter().for_each(|problem| report.whole(problem));
+        let end = items
+            .last()
+            .map(|item| item.site(item.typed.function.as_ref().map_or(0, |function| function.end)));
+        report.0.extend(
+            found.into_iter().map(|problem| {
+                (end.map_or(0, |end| end.source), end.map(|end| end.place), problem)
+            }),
+        );
     }
     let has_derivatives = stage == Stage::Fragment || modes.has_derivative_groups();
     Some(Shader {
@@ -193,6 +201,7 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     let is_complete = !report.has_errors() && !shader.preprocessor_failed;
     let graph = CallGraph::new(store, &shader.items, interface, is_complete, &mut report);
     let mut variables = Variables::collect(store, &shader, &graph, &mut report);
+    let depth_textures = variables.find_depth_textures(&shader);
     variables.settle(&shader, interface, target, &mut report);
     let constants = specialization_constants(store, &shader, &mut report);
     if report.has_errors() || shader.preprocessor_failed {
@@ -245,7 +254,7 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     layout.iter().for_each(|layout| {
         layout.describe(&mut lowerer, &shader, &variables, graph.entry(), &mut module)
     });
-    let routines = graph.routines(db, settings, hosted, layout.as_ref());
+    let routines = graph.routines(db, settings, hosted, &depth_textures, layout.as_ref());
     Linked {
         program: Some(Program::new(db, module, routines, code)),
         variables: variables.ids().collect(),
@@ -258,15 +267,15 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
 fn settings(db: &dyn Db, unit: Unit<'_>, shader: &Shader, variables: &Variables) -> Settings {
     let (code, target) = (unit.linking(db).code(db), unit.language(db).target(db));
     let summaries = || shader.items.iter().map(|item| &item.typed.summary);
-    let is_cooperative = summaries().any(|summary| summary.is_cooperative);
+    let needs_memory_model = summaries().any(|summary| summary.needs_memory_model);
     Settings {
         target,
         stage: shader.stage,
         has_derivatives: shader.has_derivatives,
-        vulkan_memory_model: shader.pragmas.use_vulkan_memory_model || is_cooperative,
+        vulkan_memory_model: shader.pragmas.use_vulkan_memory_model || needs_memory_model,
         storage_buffer_class: target.has_spirv(3)
             || shader.pragmas.use_storage_buffer
-            || is_cooperative
+            || needs_memory_model
             || summaries().any(|summary| !summary.referents.is_empty()),
         replicated_composites: shader.pragmas.use_replicated_composites,
         invariant_outputs: shader.pragmas.invariant_all,

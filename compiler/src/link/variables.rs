@@ -7,9 +7,9 @@ use crate::db::Store;
 use crate::glsl::Extension;
 use crate::ir::Module;
 use crate::lower::GlobalLowerer;
-use crate::options::{InterfaceOptions, Target};
+use crate::options::{InterfaceOptions, Stage, Target};
 use crate::spirv::{Capability, DecorationKind, ExecutionMode, Need, StorageClass};
-use crate::tree::Variable;
+use crate::tree::{Expr, ExprKind, Intrinsic, Variable};
 use crate::types::{Flags, Type};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -156,7 +156,14 @@ impl<'a> Variables<'a> {
         let shared_blocks =
             self.entries.values().filter(|entry| is_shared_block(&entry.variable)).count();
         let has_feedback = pipeline.modes.iter().any(|mode| mode.kind == ExecutionMode::Xfb as u32);
-        let has_streams = pipeline.needs.contains(&Need::from(Capability::GeometryStreams));
+        let streams = Need::from(Capability::GeometryStreams);
+        let names_stream = |expr: &Expr| matches!(expr.kind, ExprKind::Intrinsic(Intrinsic::Instruction(it), _) if it.needs.contains(&streams));
+        let has_streams = shader.stage == Stage::Geometry
+            && (pipeline.needs.contains(&streams)
+                || shader
+                    .items
+                    .iter()
+                    .any(|item| item.typed.body.exprs.values().iter().any(names_stream)));
         for entry in self.entries.values_mut() {
             use StorageClass::*;
             match entry.variable.storage {

@@ -11,7 +11,9 @@ use crate::ir::{
 use crate::preprocess::TokenPosition;
 use crate::spirv::{Capability, DecorationKind, Need, Op, Opcode, StorageClass, string_words};
 use crate::tree::{self, Body, Expr, LocalId, Signature, Variable};
-use crate::types::{Constant, Flags, Precision, Qualifiers, Scalar, Type, Types};
+use crate::types::{
+    self, Constant, ConstantData, Flags, Precision, Qualifiers, Scalar, Type, Types,
+};
 
 /// Where a local lives.
 #[derive(Clone, Copy)]
@@ -44,6 +46,9 @@ pub(super) struct Lowerer<'a> {
     /// The token that instructions come from, and the debug information that says so.
     pub token: TokenIndex,
     pub debug: Option<Box<Tracker<'a>>>,
+    pub has_sampled_images: bool,
+    /// The textures whose type in the module is that of a depth image.
+    pub depth_textures: &'a [Symbol],
     /// A local gets its variable when it is first named.
     homes: Vec<Option<Home>>,
     /// What the function needs as a whole.
@@ -80,6 +85,8 @@ impl<'a> Lowerer<'a> {
             marks: Marks::empty(),
             token: head.token,
             debug: None,
+            has_sampled_images: false,
+            depth_textures: &[],
             homes: vec![None; body.locals.len()],
             needs: head.needs.clone(),
         };
@@ -250,6 +257,9 @@ impl<'a> Lowerer<'a> {
         }
         self.function.notes = self.globals.globals.note(notes);
         self.function.order_blocks(Block::new(0));
+        if self.has_sampled_images && self.function.order.len() > 1 {
+            self.function.repeat_sampled_images();
+        }
         self.function
     }
 
@@ -267,7 +277,14 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn constant(&mut self, constant: Constant) -> Operand {
-        self.globals.constant(constant).into()
+        let lowered = self.globals.constant(constant).into();
+        // SPIR-V has no constant pointers, so such a one is its address until it is used.
+        match self.types.constants[constant] {
+            ConstantData { ty: ty @ Type::Reference(_), value: types::Value::Known(_) } => {
+                self.emit(Op::ConvertUToPtr, ty, &[lowered])
+            }
+            _ => lowered,
+        }
     }
 
     /// The IR type of a value.

@@ -5,7 +5,7 @@ use super::GlobalLowerer;
 use super::operator::{Emit, Typed};
 use crate::ir::{Global, GlobalData, Notes, Operand, Operands};
 use crate::spirv::{Capability, Op, Opcode};
-use crate::types::{Constant, ConstantData, NamedConstant, Scalar, Type, Value};
+use crate::types::{Constant, ConstantData, GenericKind, NamedConstant, Scalar, Type, Value};
 use smallvec::SmallVec;
 
 impl GlobalLowerer<'_> {
@@ -59,6 +59,19 @@ impl GlobalLowerer<'_> {
                 let result = self.operation(*operation, ty, &operands);
                 result.as_global().expect("this builder makes only globals")
             }
+            Value::MatrixLength(matrix) => {
+                let is_nv = self
+                    .types
+                    .as_generic(*matrix)
+                    .is_some_and(|it| it.kind == GenericKind::CooperativeMatrixNv);
+                let op = if is_nv {
+                    Op::CooperativeMatrixLengthNV
+                } else {
+                    Op::CooperativeMatrixLengthKHR
+                };
+                let operands = [Operand::Literal(op as u32), self.ty(*matrix).into()];
+                self.globals.plain(Op::SpecConstantOp, Some(self.ty(ty)), &operands)
+            }
             Value::Named(named) => self.named(named),
         }
     }
@@ -81,6 +94,9 @@ impl GlobalLowerer<'_> {
         if let Type::Scalar(scalar) = ty {
             return self.number(scalar, components[0]);
         }
+        if let Type::Reference(_) = ty {
+            return self.number(Scalar::U64, components[0]);
+        }
         let mut rest = components;
         let parts: Operands = (0..self.types.part_count(ty).max(1))
             .map(|index| {
@@ -95,7 +111,9 @@ impl GlobalLowerer<'_> {
 
     /// Whether a composite of these parts is written with the part given once.
     pub(super) fn replicates(&self, ty: Type, parts: &[Operand]) -> bool {
-        let is_forced = self.types.as_generic(ty).is_some_and(|generic| generic.is_vector());
+        let is_forced = self.types.as_generic(ty).is_some_and(|generic| {
+            generic.kind == GenericKind::CooperativeVector || !self.types.length(ty).is_settled()
+        });
         (is_forced || self.settings.replicated_composites)
             && parts.iter().all(|&part| part == parts[0])
     }
@@ -128,6 +146,14 @@ impl<'a> Emit<'a> for GlobalLowerer<'a> {
     }
 
     fn compose(&mut self, ty: Type, parts: &[Operand]) -> Operand {
+        let is_known = |part: &Operand| {
+            part.as_global().is_some_and(|part| self.globals[part].op == Op::Constant)
+        };
+        if parts.iter().all(is_known) {
+            return self
+                .composite(Op::ConstantComposite, Op::ConstantCompositeReplicateEXT, ty, parts)
+                .into();
+        }
         self.composite(Op::SpecConstantComposite, Op::SpecConstantCompositeReplicateEXT, ty, parts)
             .into()
     }

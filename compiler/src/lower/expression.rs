@@ -6,7 +6,7 @@ use super::place::{Place, Stored};
 use crate::ir::{Marks, Operand};
 use crate::spirv::{Op, StorageClass};
 use crate::tree::{Expr, ExprId, ExprKind};
-use crate::types::{BinaryOp, Flags, GenericKind, Operation, Scalar, Type, UnaryOp, arithmetic};
+use crate::types::{BinaryOp, Flags, Operation, Scalar, Type, UnaryOp, arithmetic};
 use smallvec::SmallVec;
 
 impl Lowerer<'_> {
@@ -89,7 +89,7 @@ impl Lowerer<'_> {
             ExprKind::Increment { op, postfix, target } => {
                 self.increment(expr, op, postfix, target)
             }
-            ExprKind::Length(array) => self.length(array, expr.ty),
+            ExprKind::Length(array) => self.length(array, expr.ty)?,
             ExprKind::Call(signature, arguments) => self.call(signature, &body.lists[arguments]),
             ExprKind::Function(signature) => {
                 self.globals.function(signature, &Default::default()).into()
@@ -122,6 +122,7 @@ impl Lowerer<'_> {
         if self.globals.globals[ty].op != Op::TypeSampledImage {
             return operands[0];
         }
+        self.has_sampled_images = true;
         let combined = self.append(Op::SampledImage, Some(ty), &operands).into();
         self.mark(combined, marks_of(expr) & Marks::NON_UNIFORM)
     }
@@ -155,30 +156,15 @@ impl Lowerer<'_> {
         if postfix { old } else { new }
     }
 
-    fn length(&mut self, of: ExprId, ty: Type) -> Operand {
-        let (body, whole) = (self.body, self.body.exprs[of].ty);
-        let unsigned = Type::Scalar(Scalar::integer(ty.scalar().map_or(32, Scalar::bits), false));
-        let length = match (self.types.as_generic(whole), body.exprs[of].kind) {
-            (None, ExprKind::Operation(Operation::Extract(member), block)) => {
-                let block = self.pointer(body.lists[block][0]);
-                self.emit(Op::ArrayLength, unsigned, &[block, Operand::Literal(member)])
-            }
-            (generic, _) => {
-                let is_nv =
-                    generic.is_some_and(|generic| generic.kind == GenericKind::CooperativeMatrixNv);
-                let matrix = self.ty(whole).into();
-                self.emit(
-                    if is_nv {
-                        Op::CooperativeMatrixLengthNV
-                    } else {
-                        Op::CooperativeMatrixLengthKHR
-                    },
-                    unsigned,
-                    &[matrix],
-                )
-            }
+    fn length(&mut self, array: ExprId, ty: Type) -> Option<Operand> {
+        let ExprKind::Operation(Operation::Extract(member), block) = self.body.exprs[array].kind
+        else {
+            return None;
         };
-        self.convert(length, unsigned, ty)
+        let unsigned = Type::Scalar(Scalar::integer(ty.scalar()?.bits(), false));
+        let block = self.pointer(self.body.lists[block][0]);
+        let length = self.emit(Op::ArrayLength, unsigned, &[block, Operand::Literal(member)]);
+        Some(self.convert(length, unsigned, ty))
     }
 
     /// Whether evaluating it can do no harm and costs less than a branch.

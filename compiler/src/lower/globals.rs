@@ -105,9 +105,19 @@ impl<'a> GlobalLowerer<'a> {
             return self.heap_of(variable);
         }
         let (qualifiers, class) = (&variable.qualifiers, self.storage_class(variable.storage));
-        let pointee = self.stored_type(variable.ty, None, qualifiers.format);
+        let mut pointee = self.stored_type(variable.ty, None, qualifiers.format);
         let mut notes = self.variable_notes(variable.name, variable.ty, qualifiers);
         notes.needs.extend(self.storage_needs(variable.storage, variable.ty, pointee));
+        // Writing the variable is what sets a mode.
+        notes.needs.retain(|need| !matches!(need, Need::Mode(_)));
+        if self.settings.vulkan_memory_model {
+            notes
+                .decorations
+                .retain(|decoration| decoration.kind != DecorationKind::Volatile as u32);
+        }
+        if variable.block(self.types).is_some() {
+            pointee = self.share_with_block(&mut notes, pointee);
+        }
         if variable.is_descriptor(self.types) {
             for kind in [DecorationKind::DescriptorSet, DecorationKind::Binding] {
                 notes
@@ -146,6 +156,28 @@ impl<'a> GlobalLowerer<'a> {
         })
     }
 
+    /// Gives the type of a block the decorations that SPIR-V wants there.
+    fn share_with_block(&self, notes: &mut Notes, block: Global) -> Global {
+        use DecorationKind::*;
+        let is_among = |kinds: [DecorationKind; 2], decoration: &Decoration| {
+            kinds.iter().any(|&kind| kind as u32 == decoration.kind)
+        };
+        let mut added: Vec<_> = notes
+            .decorations
+            .extract_if(.., |it| {
+                is_among([HitObjectShaderRecordBufferNV, HitObjectShaderRecordBufferEXT], it)
+            })
+            .collect();
+        added.extend(
+            notes.decorations.iter().filter(|it| is_among([BankNV, MemberOffsetNV], it)).cloned(),
+        );
+        let data = &self.globals[block];
+        let Some(own) = data.notes.filter(|_| !added.is_empty()) else { return block };
+        let mut own = self.globals.notes[own].clone();
+        own.decorations.append(&mut added);
+        self.globals.intern(GlobalData { notes: self.globals.note(own), ..data.clone() })
+    }
+
     /// What memory of this class needs in order to hold the 8- and 16-bit types in `lowered`.
     pub(super) fn storage_needs(
         &self,
@@ -159,7 +191,7 @@ impl<'a> GlobalLowerer<'a> {
         let mut needs = Vec::new();
         for (kinds, capability) in [
             (SmallTypes::ANY_16, row.map(|row| row.1)),
-            (SmallTypes::ANY_8, row.and_then(|row| row.2)),
+            (SmallTypes::INT8, row.and_then(|row| row.2)),
         ] {
             match capability {
                 Some(capability) => {
@@ -242,7 +274,6 @@ impl<'a> GlobalLowerer<'a> {
                 Passing::Original(StorageClass::UniformConstant)
             }
             _ if flags.contains(Flags::CONST) => Passing::Value,
-            _ if flags.contains(Flags::BY_REFERENCE) => Passing::Original(StorageClass::Function),
             _ => Passing::Copy,
         }
     }

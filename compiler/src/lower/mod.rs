@@ -23,7 +23,7 @@ mod types;
 pub use call::{Formats, passed_formats};
 pub use globals::GlobalLowerer;
 
-use crate::base::Id;
+use crate::base::{Id, Symbol};
 use crate::ir::Function;
 use crate::options::{DebugInfo, Stage, Target};
 use crate::resolve::{Definition, typed};
@@ -68,6 +68,8 @@ pub struct Routine<'db> {
     pub settings: Settings,
     /// The formats of the images that it is passed.
     pub formats: Formats,
+    /// The keys of the textures that link has made depth images.
+    pub depth_textures: Vec<Symbol>,
     /// Only the entry point has one.
     pub prologue: Option<Box<Prologue<'db>>>,
     /// Whether a library exports it.
@@ -90,6 +92,7 @@ pub fn lower<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Function {
         routine.formats(db),
         prologue.is_some(),
     );
+    lowerer.depth_textures = routine.depth_textures(db);
     let placement = routine.placement(db).as_deref();
     placement.inspect(|placement| lowerer.start_debug(placement));
     for (index, &initializer) in

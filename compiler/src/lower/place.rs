@@ -3,12 +3,13 @@
 
 use super::builder::{Home, Lowerer, precision_marks};
 use super::operator::{Emit, Parts};
+use crate::base::Id;
 use crate::ir::{Decoration, Global, Marks, Operand};
-use crate::spirv::{Capability, DecorationKind, ImageFormat, Op, StorageClass};
-use crate::tree::{ExprId, ExprKind};
+use crate::spirv::{Capability, DecorationKind, ImageFormat, Need, Op, StorageClass};
+use crate::tree::{ExprId, ExprKind, Variable};
 use crate::types::layout::Rules;
 use crate::types::{
-    Dim, Flags, GenericKind, ImageKind, Operation, Precision, Scalar, Swizzle, Type,
+    Dim, Flags, GenericKind, Image, ImageKind, Operation, Precision, Scalar, Swizzle, Type,
 };
 use smallvec::SmallVec;
 
@@ -28,6 +29,8 @@ pub(super) struct Place {
     pub precision: Precision,
     /// Through a reference: the lowest bit that is set is the alignment.
     pub alignment: u32,
+    /// The output variable that it is a part of.
+    pub output: Option<Id<Variable>>,
 }
 
 /// A value that may still have the type that it has in buffer memory.
@@ -51,6 +54,7 @@ impl Place {
             flags,
             precision,
             alignment: 0,
+            output: None,
         }
     }
 
@@ -81,7 +85,13 @@ impl Lowerer<'_> {
             ExprKind::Global(id) => {
                 let variable = &self.globals.store.declarations.variables[id];
                 let class = self.globals.storage_class(variable.storage);
-                let base = Place::new(self.globals.variable(id).into(), Some(class), expr.ty);
+                let mut base = Place::new(self.globals.variable(id).into(), Some(class), expr.ty);
+                base.output = (class == StorageClass::Output).then_some(id);
+                if let (Type::Image(image), true) =
+                    (expr.ty, self.depth_textures.contains(&variable.key))
+                {
+                    base.ty = Type::Image(Image { shadow: true, ..image });
+                }
                 Place {
                     rules: self.globals.rules_of(expr.ty),
                     format: variable.qualifiers.format,
@@ -261,7 +271,18 @@ impl Lowerer<'_> {
     /// A pointer to what an expression names, or to a copy of its value.
     pub fn pointer(&mut self, id: ExprId) -> Operand {
         let mut place = self.place(id);
+        self.note_write(&place);
         self.address(&mut place)
+    }
+
+    /// Writing some outputs, such as the depth, needs an execution mode.
+    fn note_write(&mut self, place: &Place) {
+        let Some(output) = place.output else { return };
+        let needs = &self.globals.store.declarations.variables[output].qualifiers.needs;
+        needs
+            .iter()
+            .filter(|need| matches!(need, Need::Mode(_)))
+            .for_each(|&need| self.need_always(need));
     }
 
     /// Puts a value in memory, where a variable index can reach into it.
@@ -451,6 +472,7 @@ impl Lowerer<'_> {
     }
 
     fn store_exactly(&mut self, place: &mut Place, value: Operand) {
+        self.note_write(place);
         let pointer = self.address(place);
         let mut operands = self.memory_operands(place, true);
         operands.insert_from_slice(0, &[pointer, value]);

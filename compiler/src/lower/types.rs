@@ -3,7 +3,7 @@
 
 use super::GlobalLowerer;
 use crate::base::Symbol;
-use crate::ir::{Decoration, Global, GlobalData, Notes, Operand, Operands};
+use crate::ir::{Decoration, Global, GlobalData, Notes, Operand, Operands, SmallTypes};
 use crate::spirv::{Capability, DecorationKind, ImageFormat, Need, Op, Opcode, StorageClass};
 use crate::tree::Referent;
 use crate::types::layout::Rules;
@@ -305,6 +305,14 @@ impl GlobalLowerer<'_> {
             let operands = self.arguments(&spirv.1);
             return self.needing(spirv.0, &operands, spirv.2.to_vec());
         }
+        if let (GenericKind::LongVector, Some(scalar), Length::Fixed(width @ 2..)) = (
+            generic.kind,
+            generic.component,
+            generic.arguments.first().map_or(Length::Unsized, |&c| self.types.length_from(c)),
+        ) {
+            let operands = [self.globals.scalar_type(scalar).into(), Operand::Literal(width)];
+            return self.needing(Op::TypeVector, &operands, vec![Capability::LongVectorEXT.into()]);
+        }
         let (op, capability) = match generic.kind {
             GenericKind::CooperativeMatrix => {
                 (Op::TypeCooperativeMatrixKHR, Capability::CooperativeMatrixKHR)
@@ -335,9 +343,8 @@ impl GlobalLowerer<'_> {
             }
             _ => None,
         });
-        needs.extend(
-            generic.component.into_iter().flat_map(|s| crate::ir::SmallTypes::of(s).arithmetic()),
-        );
+        let computed = generic.component.filter(|_| generic.kind != GenericKind::LongVector);
+        needs.extend(computed.into_iter().flat_map(|scalar| SmallTypes::of(scalar).arithmetic()));
         self.needing(op, &operands, needs)
     }
 }

@@ -168,8 +168,10 @@ pub struct Summary {
     pub referents: Vec<Id<Referent>>,
     /// Decorations that a variable, named by its key, gets from the way it is used.
     pub decorations: Vec<(Symbol, DecorationKind)>,
-    /// It names a cooperative type, and those exist only under the Vulkan memory model.
-    pub is_cooperative: bool,
+    /// It has a cooperative type or a coherent reference, which only the Vulkan memory model has.
+    pub needs_memory_model: bool,
+    /// It joins a texture with a sampler for depth comparison.
+    pub compares_depth: bool,
 }
 
 /// An index into an unsized array.

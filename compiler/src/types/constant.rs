@@ -1,6 +1,6 @@
 //! Constants: values known now, and values that specialization decides.
 
-use super::{Length, Operation, Qualifiers, Scalar, Type, Types, arithmetic};
+use super::{BinaryOp, Length, Operation, Qualifiers, Scalar, Type, Types, arithmetic};
 use crate::base::{Id, Symbol};
 use smallvec::{SmallVec, smallvec};
 
@@ -27,6 +27,8 @@ pub enum Value {
     Specializable(u64),
     /// An operation on constants of which some are specializable.
     Computed(Operation, Box<[Constant]>),
+    /// How many components of a cooperative matrix an invocation has, which the device decides.
+    MatrixLength(Type),
     Named(Box<NamedConstant>),
 }
 
@@ -70,7 +72,7 @@ impl Types {
 
     pub fn is_specialized(&self, constant: Constant) -> bool {
         match &self.constants[constant].value {
-            Value::Specializable(_) | Value::Computed(..) => true,
+            Value::Specializable(_) | Value::Computed(..) | Value::MatrixLength(_) => true,
             Value::Named(named) => self.is_specialized(named.value),
             Value::Known(_) | Value::Null | Value::String(_) => false,
         }
@@ -80,7 +82,7 @@ impl Types {
     pub fn is_computed(&self, constant: Constant) -> bool {
         match &self.constants[constant].value {
             Value::Named(named) => self.is_computed(named.value),
-            value => matches!(value, Value::Computed(..)),
+            value => matches!(value, Value::Computed(..) | Value::MatrixLength(_)),
         }
     }
 
@@ -100,10 +102,20 @@ impl Types {
                         .collect::<Option<_>>()?;
                     let types = operands.iter().map(|&operand| self.constants[operand].ty);
                     let operands: Vec<_> = types.zip(values.iter().map(|v| &v[..])).collect();
-                    arithmetic::fold(self, *operation, *ty, &operands)
+                    let mut result = arithmetic::fold(self, *operation, *ty, &operands)?;
+                    // `OpSMod` gives a remainder the sign of the divisor.
+                    if *operation == Operation::Binary(BinaryOp::Modulo) && ty.scalar()?.is_signed()
+                    {
+                        for (value, &divisor) in result.iter_mut().zip(values[1].iter().cycle()) {
+                            if *value != 0 && (*value ^ divisor) >> 63 == 1 {
+                                *value = value.wrapping_add(divisor);
+                            }
+                        }
+                    }
+                    Some(result)
                 })
                 .clone(),
-            Value::Null | Value::String(_) => None,
+            Value::Null | Value::String(_) | Value::MatrixLength(_) => None,
         }
     }
 

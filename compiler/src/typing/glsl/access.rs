@@ -9,7 +9,7 @@ use crate::glsl::{Gate, Stages};
 use crate::parse::glsl::syntax as s;
 use crate::spirv::StorageClass;
 use crate::tree::{Binding, ExprId, ExprKind, IndexUse, Referent, Variable};
-use crate::types::{BinaryOp, Flags, GenericKind, Length, Operation, Scalar, Swizzle, Type};
+use crate::types::{BinaryOp, Flags, GenericKind, Length, Operation, Scalar, Swizzle, Type, Value};
 use crate::typing::Subject;
 
 const SWIZZLE_SETS: [&str; 3] = ["xyzw", "rgba", "stpq"];
@@ -69,6 +69,8 @@ impl<'a> Checker<'a> {
 
     /// The variable that an array is, or is a member of, with the member's index.
     fn array_owner(&self, array: ExprId) -> Option<(&'a Variable, Option<u32>)> {
+        // Only the elements of an array with one for each view can lack a size.
+        let array = if let ExprKind::Index(views, _) = self[array].kind { views } else { array };
         let (mut expr, member) = match self[array].kind {
             ExprKind::Operation(Operation::Extract(member), base) => {
                 (self.out.body.lists[base][0], Some(member))
@@ -194,7 +196,12 @@ impl<'a> Checker<'a> {
         if let Type::Reference(block) = ty {
             let Some(referent) = self.referent(block, token) else { return self.hole(token) };
             let kind = ExprKind::Dereference(base, referent.alignment.unwrap_or(DEFAULT_ALIGNMENT));
-            let flags = self[base].flags & Flags::NONUNIFORM;
+            let access =
+                self[base].flags & (Flags::ANY_COHERENT | Flags::VOLATILE | Flags::NONPRIVATE);
+            // On a member that holds a reference, they speak of the member and not of its referent.
+            let access = if self.out.body.base(base).is_some() { Flags::empty() } else { access };
+            self.out.summary.needs_memory_model |= !access.is_empty();
+            let flags = self[base].flags & (Flags::NONUNIFORM | Flags::NONTEMPORAL) | access;
             base = self.add_qualified(kind, referent.block, Default::default(), flags, token);
         }
         let text = self.text(name);
@@ -301,7 +308,10 @@ impl<'a> Checker<'a> {
         let length = match self.types.length(ty) {
             Length::Fixed(length) => self.types.int(length as i32),
             Length::Specialized(constant, _) => constant,
-            Length::Unsized if !self.is_unsized(base) || self.is_run_time_array(base) => {
+            Length::Unsized if !self.is_unsized(base) => {
+                self.types.constant(Type::UINT, Value::MatrixLength(ty))
+            }
+            Length::Unsized if self.is_run_time_array(base) => {
                 self.note_index(base, None, token);
                 return self.add(ExprKind::Length(base), result, token);
             }

@@ -5,6 +5,7 @@ use super::problems;
 use crate::glsl::Extension::{self, *};
 use crate::glsl::Gate;
 use crate::parse::glsl::syntax::Attribute;
+use crate::spirv::grammar::newer::loop_control::MULTIPLE_WAIT_QUEUES_QCOM;
 use crate::tree::LoopControl;
 use crate::typing::Subject;
 
@@ -41,6 +42,11 @@ const LOOP: &[Row] = &[
     count("iteration_multiple", 0x40, 1),
     count("peel_count", 0x80, 0),
     count("partial_count", 0x100, 0),
+    Row {
+        least: Some(0),
+        extensions: &[QCOM_multiple_wait_queues],
+        ..hint("multiple_wait_queuesQCOM", MULTIPLE_WAIT_QUEUES_QCOM)
+    },
 ];
 
 /// Bits that SPIR-V forbids together.
@@ -67,7 +73,10 @@ impl Checker<'_> {
                 self.report(token, problems::ignored_attribute(name));
                 continue;
             };
-            let literal = row.least.map(|least| self.attribute_argument(attribute, least));
+            let is_omitted = row.bit == MULTIPLE_WAIT_QUEUES_QCOM && attribute.arguments.is_empty();
+            let literal = row.least.map(|least| {
+                if is_omitted { 0 } else { self.attribute_argument(attribute, least) }
+            });
             // Of two hints that contradict each other, the later holds.
             control.retain(|&(bit, _)| bit != row.bit && !CONFLICTS.contains(&(bit | row.bit)));
             if self.dialect.target.has_spirv(row.spirv) {

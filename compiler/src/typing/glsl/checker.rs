@@ -35,6 +35,8 @@ pub(super) struct Checker<'a> {
     pub used_variables: FxHashSet<Id<Variable>>,
     /// The constant indices into local arrays that have no size.
     pub local_indices: Vec<(LocalId, u32)>,
+    /// The `float` literals that were rounded, each with its value as a `double`.
+    pub literal_digits: Vec<(ExprId, u64)>,
     pub out: Typed,
 }
 
@@ -60,6 +62,7 @@ pub fn check(
         has_returned: false,
         used_variables: FxHashSet::default(),
         local_indices: Vec::new(),
+        literal_digits: Vec::new(),
         out: Typed::default(),
     };
     checker.out.body.exprs = Arena::with_capacity(syntax.exprs.len() + syntax.exprs.len() / 4);
@@ -75,7 +78,7 @@ pub fn check(
     }
     let Checker { mut out, statements, .. } = checker;
     out.body.statements = statements;
-    out.summary.is_cooperative = syntax.types.values().iter().any(|ty| {
+    out.summary.needs_memory_model |= syntax.types.values().iter().any(|ty| {
         use GenericKind::*;
         matches!(
             ty.base,

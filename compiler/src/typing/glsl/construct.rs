@@ -83,9 +83,6 @@ impl Checker<'_> {
             if matches!((ty, from), (Type::Matrix(..), Type::Matrix(..))) && arguments.len() > 1 {
                 return self.fail(token, problems::matrix_not_alone());
             }
-            if !from.is_scalar() && !ty.is_scalar() && from.width() != ty.width() {
-                self.require_arithmetic(from, token);
-            }
             given += types.flat_len(from);
             // No matrix has integer components, so such a one is taken apart first.
             let argument = match from {
@@ -109,7 +106,7 @@ impl Checker<'_> {
                 (_, Some(Type::Scalar(_))) | (Type::Matrix(..), Some(Type::Matrix(..)))
             );
         let same_shape = first.is_some_and(|first| types.with_component(first, scalar) == ty);
-        if !fills && !same_shape && (given < wanted || !types.length(ty).is_settled()) {
+        if !fills && !same_shape && given < wanted {
             return self
                 .fail(token, problems::too_few_components(types.display(ty), wanted, given));
         }
@@ -170,6 +167,7 @@ impl Checker<'_> {
                 if self[first].ty == Type::Image(texture)
                     && matches!(self[second].ty, Type::Sampler { .. }) =>
             {
+                self.out.summary.compares_depth |= image.shadow;
                 let flags = (self[first].flags | self[second].flags) & Flags::NONUNIFORM;
                 self.add_qualified(
                     ExprKind::Combine(first, second),

@@ -140,7 +140,17 @@ impl Checker<'_> {
         if from.ty == to || from.ty.is_error() || to.is_error() {
             return expr;
         }
+        if let (Type::Scalar(F64), Some(digits)) = (to, self.digits_of(expr)) {
+            return self.add_constant(self.types.scalar_constant(F64, digits), from.token);
+        }
         self.operation(Operation::Convert, to, &[expr], from.token)
+    }
+
+    /// `double pi = 3.141592653589793;` keeps its digits, as its author meant and glslang does.
+    pub(super) fn digits_of(&self, expr: ExprId) -> Option<u64> {
+        let at =
+            self.literal_digits.binary_search_by_key(&expr.index(), |row| row.0.index()).ok()?;
+        Some(self.literal_digits[at].1)
     }
 
     pub(super) fn convert_component(&mut self, expr: ExprId, to: Scalar) -> ExprId {

@@ -2,12 +2,12 @@
 
 use super::checker::Checker;
 use super::problems;
-use crate::base::{Id, List, Symbol, TokenIndex};
+use crate::base::{Id, List, Severity, Symbol, TokenIndex};
 use crate::glsl::Extension::*;
 use crate::glsl::Gate;
 use crate::parse::glsl::syntax as s;
 use crate::tree::{Binding, ExprId, ExprKind, LocalId, Variable};
-use crate::types::{Flags, Length, Operation, Scalar, Type, Value};
+use crate::types::{Flags, Length, Operation, Scalar, Type, Value, arithmetic};
 use crate::typing::Subject;
 use smallvec::SmallVec;
 
@@ -65,7 +65,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn value(&mut self, id: s::ExprId) -> ExprId {
         let expr = self.expr(id);
-        self.check_readable(expr);
+        self.check_read(expr, Severity::Error);
         expr
     }
 
@@ -77,11 +77,20 @@ impl Checker<'_> {
     }
 
     fn literal(&mut self, scalar: Scalar, bits: u64, token: TokenIndex) -> ExprId {
-        self.add(
-            ExprKind::Constant(self.types.scalar_constant(scalar, bits)),
+        let rounded = if scalar == Scalar::F32 {
+            arithmetic::float(scalar, f64::from_bits(bits))
+        } else {
+            bits
+        };
+        let expr = self.add(
+            ExprKind::Constant(self.types.scalar_constant(scalar, rounded)),
             Type::Scalar(scalar),
             token,
-        )
+        );
+        if rounded != bits {
+            self.literal_digits.push((expr, bits));
+        }
+        expr
     }
 
     fn name(&mut self, name: Symbol, token: TokenIndex) -> ExprId {

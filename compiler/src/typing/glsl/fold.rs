@@ -48,6 +48,10 @@ impl Checker<'_> {
         if ty.scalar().is_some_and(|scalar| !self.dialect.has_arithmetic(scalar)) {
             return None;
         }
+        let is_reference = |ty| matches!(ty, Type::Reference(_));
+        if is_reference(ty) || operands.iter().any(|&operand| is_reference(self[operand].ty)) {
+            return self.fold_address(operation, ty, operands);
+        }
         let constants = || operands.iter().filter_map(|&operand| self.constant_of(operand));
         let known: SmallVec<[Known; 4]> = constants()
             .map_while(|c| Some((self.types.constants[c].ty, self.types.components(c)?)))
@@ -60,6 +64,26 @@ impl Checker<'_> {
         let is_null = |constant| self.types.constants[constant].value == Value::Null;
         (!constants().any(is_null) && self.is_specializable(operation, ty, operands))
             .then(|| self.types.constant(ty, Value::Computed(operation, constants().collect())))
+    }
+
+    /// A constant reference is its address.
+    fn fold_address(
+        &self,
+        operation: Operation,
+        ty: Type,
+        operands: &[ExprId],
+    ) -> Option<Constant> {
+        let address = |ty| if let Type::Reference(_) = ty { Type::Scalar(Scalar::U64) } else { ty };
+        let known = |&operand: &ExprId| {
+            Some((address(self[operand].ty), self.types.components(self.constant_of(operand)?)?))
+                .filter(|known| known.0.is_scalar())
+        };
+        let known: SmallVec<[Known; 4]> = operands
+            .iter()
+            .map(known)
+            .collect::<Option<_>>()
+            .filter(|_| address(ty).is_scalar())?;
+        Some(self.types.known(ty, arithmetic::fold(self.types, operation, address(ty), &known)?))
     }
 
     /// Whether `OpSpecConstantOp` or `OpSpecConstantComposite` can say it in a shader.

@@ -9,7 +9,7 @@ use crate::parse::glsl::syntax as s;
 use crate::tree::{ExprId, ExprKind, StmtKind};
 use crate::types::BinaryOp::{self, *};
 use crate::types::layout::{Packing, Rules};
-use crate::types::{Flags, GenericKind, Operation, Scalar, Type, UnaryOp};
+use crate::types::{Flags, GenericKind, Operation, Scalar, Type, UnaryOp, arithmetic};
 use crate::typing::Subject;
 
 impl Checker<'_> {
@@ -25,7 +25,11 @@ impl Checker<'_> {
             return self.invalid_operand(op.spelling(), ty, token);
         }
         self.require_arithmetic(ty, token);
-        self.operation(Operation::Unary(op), ty, &[operand], token)
+        let result = self.operation(Operation::Unary(op), ty, &[operand], token);
+        if let Some(digits) = self.digits_of(operand) {
+            self.literal_digits.push((result, arithmetic::unary(op, Scalar::F64, digits)));
+        }
+        result
     }
 
     fn invalid_operand(&mut self, op: &str, ty: Type, token: TokenIndex) -> ExprId {
@@ -238,7 +242,10 @@ impl Checker<'_> {
         value: s::ExprId,
         token: TokenIndex,
     ) -> ExprId {
-        let target = if op.is_some() { self.value(target) } else { self.expr(target) };
+        let target = self.expr(target);
+        if op.is_some() {
+            self.check_readable(target);
+        }
         let value = self.value(value);
         let (ty, given) = (self[target].ty, self[value].ty);
         if ty.is_error() || !self.check_writable(target) {

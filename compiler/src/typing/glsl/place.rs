@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use super::problems;
-use crate::base::Problem;
+use crate::base::{Problem, Severity};
 use crate::glsl::{Gate, Stages};
 use crate::options::Stage;
 use crate::spirv::{BuiltIn, StorageClass};
@@ -38,8 +38,15 @@ impl Checker<'_> {
         Some(Root { storage, qualifiers, variable })
     }
 
+    /// For arguments and compound assignments. Other compilers let those read `writeonly` memory,
+    /// and shaders rely on it, so that is only a warning.
     #[inline]
     pub(super) fn check_readable(&mut self, expr: ExprId) {
+        self.check_read(expr, Severity::Warning);
+    }
+
+    #[inline]
+    pub(super) fn check_read(&mut self, expr: ExprId, severity: Severity) {
         let flags = self[expr].flags;
         if !flags.intersects(Flags::WRITEONLY | Flags::EXPLICIT_INTERPOLATION) {
             return;
@@ -48,7 +55,7 @@ impl Checker<'_> {
         if flags.contains(Flags::EXPLICIT_INTERPOLATION) {
             self.report(self[expr].token, problems::explicit_interpolation());
         } else if !self.types.is_opaque(self.types.innermost(self[expr].ty)) {
-            self.report(self[expr].token, problems::write_only());
+            self.report(self[expr].token, Problem { severity, ..problems::write_only() });
         }
     }
 
