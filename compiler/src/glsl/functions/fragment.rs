@@ -28,25 +28,26 @@ const fn interpolate(op: GlslStd450Op) -> Instruction {
 }
 
 builtins! {
-    under gated(Gate::ALWAYS).only_in(Stages::DERIVATIVES) => {
-        dFdx(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdx);
-        dFdy(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdy);
-        fwidth(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::Fwidth);
+    under gated(Gate::ALWAYS).only_in(Stages::DERIVATIVES).rule(Rule::Derivative) => {
+        dFdx(GEN) -> GEN for FLOATS = derivative(Op::DPdx);
+        dFdy(GEN) -> GEN for FLOATS = derivative(Op::DPdy);
+        fwidth(GEN) -> GEN for FLOATS = derivative(Op::Fwidth);
     }
     under gated(DERIVATIVE_CONTROL.only_in(Stages::DERIVATIVES))
+        .rule(Rule::Derivative)
         .needs(capabilities![DerivativeControl]) => {
-        dFdxFine(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdxFine);
-        dFdyFine(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdyFine);
-        fwidthFine(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::FwidthFine);
-        dFdxCoarse(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdxCoarse);
-        dFdyCoarse(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::DPdyCoarse);
-        fwidthCoarse(GEN) -> GEN for UP_TO_SINGLE = derivative(Op::FwidthCoarse);
+        dFdxFine(GEN) -> GEN for FLOATS = derivative(Op::DPdxFine);
+        dFdyFine(GEN) -> GEN for FLOATS = derivative(Op::DPdyFine);
+        fwidthFine(GEN) -> GEN for FLOATS = derivative(Op::FwidthFine);
+        dFdxCoarse(GEN) -> GEN for FLOATS = derivative(Op::DPdxCoarse);
+        dFdyCoarse(GEN) -> GEN for FLOATS = derivative(Op::DPdyCoarse);
+        fwidthCoarse(GEN) -> GEN for FLOATS = derivative(Op::FwidthCoarse);
     }
     under INTERPOLATION.only_in(Stages::FRAGMENT) => {
-        interpolateAtCentroid(INPUT) -> GEN for UP_TO_SINGLE = interpolate(InterpolateAtCentroid);
-        interpolateAtSample(INPUT, INT) -> GEN for UP_TO_SINGLE
+        interpolateAtCentroid(INPUT) -> GEN for FLOATS = interpolate(InterpolateAtCentroid);
+        interpolateAtSample(INPUT, INT) -> GEN for FLOATS
             = interpolate(InterpolateAtSample), rule(Rule::PrecisionOf(1));
-        interpolateAtOffset(INPUT, OFFSET) -> GEN for UP_TO_SINGLE
+        interpolateAtOffset(INPUT, OFFSET) -> GEN for FLOATS
             = interpolate(InterpolateAtOffset), rule(Rule::PrecisionOf(1));
     }
     under extension(&[ARB_fragment_shader_interlock]).only_in(Stages::FRAGMENT) => {

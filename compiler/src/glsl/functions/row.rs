@@ -45,6 +45,8 @@ pub enum Rule {
     PrecisionOf(u8),
     BeginInterlock,
     EndInterlock,
+    /// SPIR-V has no derivatives of doubles.
+    Derivative,
     TaskPayload,
     DecorateTextures,
     Format,

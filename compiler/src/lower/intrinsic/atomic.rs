@@ -45,18 +45,19 @@ impl Lowerer<'_> {
         data: &[Operand],
         semantics: &[ExprId],
     ) -> Option<Operand> {
-        let is_volatile = self.settings.vulkan_memory_model && atom.flags.contains(Flags::VOLATILE);
-        let implied = if is_volatile { S::VOLATILE } else { S::empty() };
         let mut operands = Parts::from_slice(&[atom.pointer]);
         match semantics.split_first() {
             Some((&scope, pairs)) => {
                 self.need_scope(scope);
                 operands.push(self.value(scope));
                 for pair in pairs.chunks(2) {
-                    operands.push(self.semantics(pair, implied));
+                    operands.push(self.semantics(pair));
                 }
             }
             None => {
+                let is_volatile =
+                    self.settings.vulkan_memory_model && atom.flags.contains(Flags::VOLATILE);
+                let implied = if is_volatile { S::VOLATILE } else { S::empty() };
                 operands.push(self.default_scope(Scope::Device));
                 let count = if op == AtomicOp::CompareExchange { 2 } else { 1 };
                 operands.extend(std::iter::repeat_n(self.uint(implied.bits()), count));
@@ -94,9 +95,9 @@ impl Lowerer<'_> {
     }
 
     /// One operand for the constants that say storage classes and semantics.
-    fn semantics(&mut self, pair: &[ExprId], implied: S) -> Operand {
+    fn semantics(&mut self, pair: &[ExprId]) -> Operand {
         let known = pair.iter().filter_map(|&part| self.known_argument(part));
-        let known = known.fold(implied.bits(), |all, bits| all | bits[0] as u32);
+        let known = known.fold(0, |all, bits| all | bits[0] as u32);
         if known & MODEL_SEMANTICS.bits() != 0 {
             self.need_always(Capability::VulkanMemoryModel.into());
         }
@@ -116,7 +117,7 @@ impl Lowerer<'_> {
                 self.need_scope(scopes[scopes.len() - 1]);
                 let mut operands: Parts =
                     scopes.iter().map(|&scope| self.barrier_scope(scope)).collect();
-                operands.push(self.semantics(pair, S::empty()));
+                operands.push(self.semantics(pair));
                 operands
             }
             None => self.default_barrier_operands(barrier),

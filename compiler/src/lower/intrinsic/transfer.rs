@@ -20,9 +20,14 @@ impl Lowerer<'_> {
         let mut target = (!stores).then(|| self.place(arguments[0]));
         let mut object = stores.then(|| self.value(arguments[0]));
         let mut buffer = self.place(arguments[1]);
+        let mut rest = &arguments[2..];
+        if addressing != Addressing::Offset {
+            // The element keeps the alignment of its array, as these instructions demand of it.
+            buffer.indices.push(self.value(rest[0]));
+            (buffer.ty, rest) = (self.types.part(buffer.ty, 0), &rest[1..]);
+        }
         let pointer = self.address(&mut buffer);
-        let mut values: Parts =
-            arguments[2..].iter().map(|&argument| self.value(argument)).collect();
+        let mut values: Parts = rest.iter().map(|&argument| self.value(argument)).collect();
         if let (Addressing::Tensor, Some(target)) = (addressing, &mut target) {
             // What lies outside the view keeps its value.
             object = Some(self.load(target));
@@ -43,9 +48,8 @@ impl Lowerer<'_> {
             }
             Addressing::Strided => {
                 operands.extend(values.into_iter().rev());
-                let layout = self
-                    .known_argument(arguments[3])
-                    .and_then(|bits| Layout::from_u32(bits[0] as u32));
+                let layout =
+                    self.known_argument(rest[1]).and_then(|bits| Layout::from_u32(bits[0] as u32));
                 if let Some(
                     Layout::RowBlockedInterleavedARM | Layout::ColumnBlockedInterleavedARM,
                 ) = layout
@@ -56,7 +60,7 @@ impl Lowerer<'_> {
             }
             Addressing::Tensor => {
                 operands.push(values.remove(0));
-                access.push(self.tensor_addressing(&arguments[3..], &mut needs));
+                access.push(self.tensor_addressing(&rest[1..], &mut needs));
                 access.extend(values);
                 [Op::CooperativeMatrixLoadTensorNV, Op::CooperativeMatrixStoreTensorNV]
             }

@@ -100,7 +100,7 @@ pub enum BarrierKind {
     Wait,
 }
 
-/// Moves a cooperative matrix or vector, the first argument, from or to the place that is the
+/// Moves a cooperative matrix or vector, the first argument, from or to the array that is the
 /// second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Transfer {
@@ -111,9 +111,9 @@ pub struct Transfer {
 /// What the other arguments of a [`Transfer`] are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Addressing {
-    /// A stride and a layout.
+    /// The index of the first element, a stride and a layout.
     Strided,
-    /// A tensor layout, then perhaps a view and functions that decode.
+    /// The index of the first element, a tensor layout, then perhaps a view and functions that decode.
     Tensor,
     /// An offset in bytes.
     Offset,

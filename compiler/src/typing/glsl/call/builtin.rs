@@ -8,7 +8,7 @@ use crate::spirv::StorageClass;
 use crate::tree::intrinsic::fold;
 use crate::tree::{ExprId, ExprKind, Intrinsic, Local, LocalId};
 use crate::types::arithmetic::Known;
-use crate::types::{Constant, Flags, Operation, Precision, Qualifiers, Type};
+use crate::types::{Constant, Flags, Operation, Precision, Qualifiers, Scalar, Type, UnaryOp};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 use smallvec::SmallVec;
@@ -46,7 +46,12 @@ impl Checker<'_> {
             Intrinsic::Transfer(transfer) => self.check_transfer(transfer, call),
             _ => self.apply_rule(&mut overload, call),
         }
+        let is_double = overload.result.scalar() == Some(Scalar::F64);
         let expr = match overload.parameters.first() {
+            _ if is_double && row.rule == Rule::Derivative => {
+                self.in_single_precision(overload, call)
+            }
+            Some((_, Passing::Interpolant)) if is_double => self.flat_input(call),
             Some((_, Passing::Interpolant)) => self.interpolation(&overload, call),
             _ => self.intrinsic(&overload, call),
         };
@@ -66,7 +71,7 @@ impl Checker<'_> {
 
     fn apply_rule(&mut self, overload: &mut Overload, call: &mut Call) {
         match overload.row.rule {
-            Rule::None | Rule::PrecisionOf(_) => {}
+            Rule::None | Rule::PrecisionOf(_) | Rule::Derivative => {}
             Rule::SubgroupTypes => {
                 if let Some(scalar) = call.types.first().and_then(|&ty| self.types.component(ty)) {
                     let what = Subject::Phrase("a subgroup operation on this type");
@@ -147,6 +152,22 @@ impl Checker<'_> {
         let numbers =
             counted.iter().map(|&it| &self[it]).filter(|it| it.ty.scalar() != Type::BOOL.scalar());
         numbers.map(|argument| argument.precision).max().unwrap_or_default()
+    }
+
+    fn in_single_precision(&mut self, overload: Overload, call: &mut Call) -> ExprId {
+        call.arguments[0] = self.convert_component(call.arguments[0], Scalar::F32);
+        let single =
+            self.intrinsic(&Overload { result: self[call.arguments[0]].ty, ..overload }, call);
+        self.convert_component(single, Scalar::F64)
+    }
+
+    /// An input of doubles is flat, so it has one value wherever it is sampled.
+    fn flat_input(&mut self, call: &Call) -> ExprId {
+        let (ty, input) = (call.types[0], &call.arguments[..1]);
+        let value = self.operation(Operation::Unary(UnaryOp::Plus), ty, input, call.token);
+        call.arguments
+            .get(1)
+            .map_or(value, |&place| self.add(ExprKind::Comma(place, value), ty, call.token))
     }
 
     /// Only a whole input or one component has an address, so a swizzle is taken of the result.

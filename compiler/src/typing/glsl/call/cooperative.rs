@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn check_transfer(&mut self, transfer: Transfer, call: &mut Call) {
+    pub(super) fn check_transfer(&mut self, transfer: Transfer, call: &Call) {
         let buffer = call.arguments[1];
         match self.root_variable(buffer).map(|root| root.storage) {
             Some(StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer)
@@ -83,12 +83,6 @@ impl<'a> Checker<'a> {
         }
         if transfer.addressing == Addressing::Tensor {
             self.check_decoders(call);
-        }
-        if transfer.addressing != Addressing::Offset {
-            let place =
-                self.add(ExprKind::Index(buffer, call.arguments.remove(2)), element, call.token);
-            self[place].flags = self[buffer].flags;
-            call.arguments[1] = place;
         }
     }
 

@@ -71,6 +71,9 @@ impl Checker<'_> {
         if matches!(self[argument].kind, ExprKind::Combine(..)) {
             return self.report(token, problems::combined_sampler_argument());
         }
+        if flags.contains(Flags::DESCRIPTOR_HEAP) {
+            return self.report(token, problems::heap_argument());
+        }
         let dropped = flags.difference(parameter.qualifiers.flags);
         if let Some((_, word)) = KEPT.iter().find(|row| dropped.contains(row.0)) {
             self.report(token, problems::dropped_qualifier(word));

@@ -17,6 +17,8 @@ problems! {
     Error format_mismatch() = "the image has another format than the parameter";
     Error combined_sampler_argument() = "a sampler can be combined only where it is used",
         "pass the texture and the sampler as two arguments";
+    Error heap_argument() = "a resource in a descriptor heap cannot be passed to a function",
+        "pass its index instead";
     Error forbidden_access(name, access, word) = "`{name}` cannot {access} what is declared `{word}`";
     Warning write_only_argument() = "this argument is read, although it is declared `writeonly`";
     Error offset_out_of_range(least, most) = "a texel offset must be from {least} to {most}";
