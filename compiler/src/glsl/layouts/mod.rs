@@ -152,6 +152,16 @@ pub enum Special {
     BufferType,
 }
 
+impl Effect {
+    /// Whether both settle the same thing, so that they must agree.
+    pub fn rivals(self, other: Effect) -> bool {
+        match (self, other) {
+            (Effect::Mode(Some(first), _), Effect::Mode(Some(second), _)) => first == second,
+            _ => self == other,
+        }
+    }
+}
+
 static INDEX: NameIndex<512> = name_index!(ROWS);
 
 impl Layout {

@@ -126,6 +126,7 @@ impl BuiltinVariable {
     pub fn first_name(&self) -> &'static str {
         let is_same = |row: &BuiltinVariable| {
             row.builtin == self.builtin
+                && row.gate.stages.overlaps(self.gate.stages)
                 && row.ty == self.ty
                 && row.is(Traits::OUTPUT) == self.is(Traits::OUTPUT)
         };

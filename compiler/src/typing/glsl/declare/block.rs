@@ -2,7 +2,7 @@
 
 use super::problems;
 use super::qualifiers::{Stated, Words, storage_row};
-use super::variable::PARAMETER_FLAGS;
+use super::variable::{PARAMETER_FLAGS, is_below_byte};
 use crate::base::{Id, Symbol, TokenIndex};
 use crate::glsl::Extension::*;
 use crate::glsl::Gate;
@@ -11,7 +11,7 @@ use crate::parse::glsl::syntax::{self as s, BlockMember, Declarator, Name};
 use crate::spirv::{Capability, DecorationKind, StorageClass};
 use crate::tree::{Binding, Referent, Variable};
 use crate::types::layout::{Packing, Rules};
-use crate::types::{Block, Flags, GenericKind, Member, Precision, Qualifiers, Struct, Type};
+use crate::types::{Block, Flags, GenericKind, Member, Qualifiers, Struct, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -128,9 +128,7 @@ impl Checker<'_> {
         let words = if stated.is(Storage::IO) { Words::empty() } else { Words::all() };
         self.forbid(stated, words, PARAMETER_FLAGS | Flags::NONUNIFORM, "this block");
         self.check_memory_qualifiers(stated, Type::Void);
-        if stated.qualifiers.precision != Precision::None {
-            self.report(stated.token, problems::misplaced_qualifier("precision", "a block"));
-        }
+        self.forbid_precision(stated, "a block");
         match stated.storage {
             Storage::IN | Storage::OUT => self.check_interface_block(stated),
             Storage::SHARED => {
@@ -200,7 +198,12 @@ impl Checker<'_> {
                 return None;
             }
         };
-        Some(self.block_rules(stated, default))
+        let rules = stated.rules(default);
+        if rules.packing == Packing::Std430 && self.block_class(stated) == StorageClass::Uniform {
+            let gate = Gate::extension(&[EXT_scalar_block_layout]);
+            self.require(gate, Subject::Phrase("`std430` on a uniform block"), stated.token);
+        }
+        Some(rules)
     }
 
     /// The type of a block and the names of its members. `qualifiers` are those of its variable.
@@ -338,11 +341,7 @@ impl Checker<'_> {
             Type::Generic(id) => {
                 matches!(self.types.generics[id].kind, GenericKind::LongVector | GenericKind::Spirv)
             }
-            _ => {
-                !self.types.is_opaque(ty)
-                    && !self.is_buffer_type(ty)
-                    && ty.scalar().is_none_or(|scalar| scalar.bits() >= 8)
-            }
+            _ => !self.types.is_opaque(ty) && !self.is_buffer_type(ty) && !is_below_byte(ty),
         }
     }
 

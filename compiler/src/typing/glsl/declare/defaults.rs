@@ -3,15 +3,12 @@
 use super::problems;
 use super::qualifiers::Stated;
 use crate::base::{Id, TokenIndex};
-use crate::glsl::Extension::*;
-use crate::glsl::Gate;
 use crate::glsl::layouts::Storage;
 use crate::options::Stage;
 use crate::parse::glsl::syntax::{Qualifier, TypeId};
 use crate::tree::{Signature, Variable};
 use crate::types::layout::{Packing, Rules};
 use crate::types::{Dim, Image, ImageKind, Opaque, Precision, Scalar, Type};
-use crate::typing::Subject;
 use crate::typing::glsl::Dialect;
 use crate::typing::glsl::checker::Checker;
 
@@ -181,17 +178,7 @@ impl Checker<'_> {
 
     /// `layout(std430, row_major) buffer;`
     pub(super) fn default_block_layout(&mut self, stated: &Stated) {
-        let rules = self.block_rules(stated, self.defaults().rules(stated.storage));
+        let rules = stated.rules(self.defaults().rules(stated.storage));
         self.defaults_mut().rules[rules_index(stated.storage)] = rules;
-    }
-
-    /// The rules that a block's qualifiers make of those that it would have by default.
-    pub(super) fn block_rules(&mut self, stated: &Stated, default: Rules) -> Rules {
-        let packing = stated.packing().unwrap_or(default.packing);
-        if stated.is(Storage::UNIFORM) && packing == Packing::Std430 && default.packing != packing {
-            let gate = Gate::extension(&[EXT_scalar_block_layout]);
-            self.require(gate, Subject::Phrase("`std430` on a uniform block"), stated.token);
-        }
-        Rules { packing, row_major: stated.row_major().unwrap_or(default.row_major) }
     }
 }

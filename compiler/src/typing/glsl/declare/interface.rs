@@ -129,6 +129,10 @@ impl Checker<'_> {
         variable: &mut Variable,
         name: Name,
     ) -> Type {
+        if self.lengths(variable.ty).skip(1).any(|length| matches!(length, Length::Specialized(..)))
+        {
+            self.report(name.token, problems::inner_specialized_size(self.text(name.symbol)));
+        }
         let Some(io) = self.io_array(stated) else { return variable.ty };
         let Some(array) = self.types.as_array(variable.ty) else {
             if stated.decoration(DecorationKind::PassthroughNV).is_none() {

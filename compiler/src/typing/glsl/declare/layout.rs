@@ -3,11 +3,13 @@
 use super::problems;
 use super::qualifiers::{Stated, storage_row};
 use crate::base::TokenIndex;
+use crate::glsl::Extension::ARB_enhanced_layouts;
+use crate::glsl::Gate;
 use crate::glsl::layouts::{Effect, Layout, Site, Special, Storage, Values};
 use crate::parse::glsl::syntax::{self as s, Name};
 use crate::spirv::DecorationKind;
 use crate::types::Qualifiers;
-use crate::types::layout::Packing;
+use crate::types::layout::Rules;
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 use std::borrow::Cow;
@@ -43,11 +45,16 @@ impl Stated {
         self.special(which).is_some()
     }
 
-    pub fn packing(&self) -> Option<Packing> {
-        self.find(|given| match given.row.effect {
+    /// The rules that a block's qualifiers make of those that it would have by default.
+    pub fn rules(&self, default: Rules) -> Rules {
+        let packing = self.find(|given| match given.row.effect {
             Effect::Packing(packing) => Some(packing),
             _ => None,
-        })
+        });
+        Rules {
+            packing: packing.unwrap_or(default.packing),
+            row_major: self.row_major().unwrap_or(default.row_major),
+        }
     }
 
     pub fn row_major(&self) -> Option<bool> {
@@ -139,6 +146,10 @@ impl Checker<'_> {
         let Some(value) = self.integer_constant(id, "the value of a layout qualifier") else {
             return least;
         };
+        if !matches!(self.syntax.exprs[id].kind, s::ExprKind::Literal(..)) && value >= 0 {
+            let gate = Gate::desktop(440).or(&[ARB_enhanced_layouts]);
+            self.require(gate, Subject::Phrase("a layout value that is not a literal"), token);
+        }
         let wanted = match u32::try_from(value).ok().filter(|value| (least..=most).contains(value))
         {
             Some(value) if value.is_power_of_two() || !matches!(values, Values::PowerOfTwo) => {

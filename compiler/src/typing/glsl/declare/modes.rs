@@ -123,10 +123,7 @@ impl Modes {
 
     /// Adds a mode or a number, unless it contradicts an earlier one.
     fn choose(&mut self, row: &'static Layout, value: u32) -> Result<(), Problem> {
-        let rival = self.chosen.iter().find(|(earlier, _)| match (earlier.effect, row.effect) {
-            (Effect::Mode(Some(first), _), Effect::Mode(Some(second), _)) => first == second,
-            (first, second) => first == second,
-        });
+        let rival = self.chosen.iter().find(|(earlier, _)| earlier.effect.rivals(row.effect));
         match rival {
             None => self.chosen.push((row, value)),
             Some(&(earlier, _)) if earlier.effect != row.effect => {
@@ -177,8 +174,9 @@ impl Checker<'_> {
         let is_sized = IO_ARRAYS.map(|io| self.io_length(io).is_some());
         for (at, given) in stated.layouts.iter().enumerate() {
             let Given { row, value, token } = *given;
-            // Within one declaration a later number replaces an earlier one.
-            let is_replaced = stated.layouts[at + 1..].iter().any(|later| later.row == row);
+            // Within one declaration a later qualifier replaces an earlier one.
+            let is_replaced = row.needs.is_empty()
+                && stated.layouts[at + 1..].iter().any(|later| later.row.effect.rivals(row.effect));
             let is_of_stage = self.stage().is_some_and(|stage| row.gate.stages.contains(stage));
             if is_replaced
                 || !is_of_stage

@@ -17,6 +17,7 @@ problems! {
     Error void_array() = "there are no arrays of `void`";
     Error missing_array_size(name) = "`{name}` needs an array size";
     Error inner_array_size(name) = "only the first dimension of `{name}` may be left without a size";
+    Error inner_specialized_size(name) = "only the first dimension of `{name}` may be a specialization constant";
     Error nested_struct() = "a struct cannot be defined here", "define it first, and use its name";
     Error duplicate_member(name) = "there are two members named `{name}`";
     Error member_initializer(name) = "the member `{name}` cannot have an initializer";

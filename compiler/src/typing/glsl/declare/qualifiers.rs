@@ -310,6 +310,13 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn forbid_precision(&mut self, stated: &Stated, place: &str) {
+        let name = ["", "lowp", "mediump", "highp"][stated.qualifiers.precision as usize];
+        if !name.is_empty() {
+            self.report(stated.token, problems::misplaced_qualifier(name, place));
+        }
+    }
+
     /// Reports unless the storage is one of those allowed.
     #[inline]
     pub(super) fn allow_storage(&mut self, stated: &Stated, allowed: Storage, place: &str) -> bool {

@@ -64,6 +64,7 @@ impl Checker<'_> {
         let place = "a declaration with no variable";
         self.allow_storage(stated, allowed, place);
         self.forbid(stated, Words::all(), Flags::all(), place);
+        self.forbid_precision(stated, place);
         self.check_layouts(stated, Site::ALONE, stated.storage);
         let is_of_blocks = stated.is(Storage::RESOURCE | Storage::SHARED);
         self.forbid_layouts(stated, place, |effect| match effect {

@@ -2,6 +2,7 @@
 
 use super::problems;
 use super::qualifiers::Stated;
+use super::variable::is_stateful;
 use crate::base::TokenIndex;
 use crate::glsl::Extension::*;
 use crate::glsl::layouts::{Effect, Special, Storage};
@@ -41,7 +42,7 @@ impl Checker<'_> {
         match inner {
             Type::Image(image) => self.image_variable(stated, variable, image, name),
             Type::Opaque(Opaque::AtomicCounter) => self.counter(stated, variable, name),
-            Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv) => {
+            _ if is_stateful(inner) => {
                 self.report(token, problems::misplaced_type(self.types.display(inner), "`uniform`"))
             }
             _ if self.types.is_opaque(inner) || self.is_spelled_type(inner) => {}

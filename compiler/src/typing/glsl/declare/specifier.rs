@@ -7,7 +7,7 @@ use crate::glsl::Gate;
 use crate::glsl::layouts::{Site, Storage};
 use crate::parse::glsl::syntax::{self as s, BaseType, Declarator, Dimensions, Name};
 use crate::tree::Binding;
-use crate::types::{Flags, Length, Member, Opaque, Qualifiers, Struct, Type};
+use crate::types::{Flags, Length, Member, Qualifiers, Struct, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -181,10 +181,6 @@ impl Checker<'_> {
         }
         if declarator.initializer.is_some() {
             self.report(token, problems::member_initializer(self.text(name)));
-        }
-        let inner = self.types.innermost(ty);
-        if let Type::Opaque(Opaque::HitObject | Opaque::HitObjectNv) = inner {
-            self.report(token, problems::misplaced_type(self.types.display(inner), "a member"));
         }
         members.push(Member { name, ty, qualifiers, offset: None, align: None });
     }

@@ -20,12 +20,25 @@ use crate::typing::glsl::checker::Checker;
 pub(super) const PARAMETER_FLAGS: Flags =
     Flags::CONST.union(Flags::BY_REFERENCE).union(Flags::LITERAL);
 
+fn is_hit_object(ty: Type) -> bool {
+    matches!(ty, Type::Opaque(Opaque::HitObject | Opaque::HitObjectNv))
+}
+
+/// Whether it is an opaque type that lives in a variable, and is no resource.
+pub(super) fn is_stateful(ty: Type) -> bool {
+    is_hit_object(ty) || ty == Type::Opaque(Opaque::RayQuery)
+}
+
+pub(super) fn is_below_byte(ty: Type) -> bool {
+    ty.scalar().is_some_and(|scalar| scalar.bits() < 8)
+}
+
 impl Checker<'_> {
     pub(super) fn variables(&mut self, variables: &s::Variables) {
         let mut stated = self.stated(&variables.qualifiers, self.syntax.types[variables.ty].token);
         let base = self.specified_type(variables.ty);
         let Some(first) = variables.declarators.first() else {
-            return self.nameless(stated, base, !variables.qualifiers.is_empty());
+            return self.nameless(stated, base);
         };
         let is_global = self.scopes.is_global();
         let is_builtin = is_global && self.is_redeclarable(first.name.symbol);
@@ -56,10 +69,12 @@ impl Checker<'_> {
     }
 
     /// A struct's definition, or the default offset of a binding of atomic counters.
-    fn nameless(&mut self, stated: Stated, ty: Type, has_qualifiers: bool) {
+    fn nameless(&mut self, mut stated: Stated, ty: Type) {
+        let storage = if stated.is(Storage::PLAIN) { Storage::all() } else { stated.storage };
+        self.check_layouts(&mut stated, Site::VARIABLE, storage);
         if ty == Type::Opaque(Opaque::AtomicCounter) {
             self.default_counter_offset(&stated);
-        } else if has_qualifiers && !stated.layouts.is_empty() {
+        } else if !stated.layouts.is_empty() {
             self.report(stated.token, problems::useless_qualifiers());
         }
     }
@@ -108,13 +123,10 @@ impl Checker<'_> {
     /// Checks that a variable in ordinary memory can have this type.
     fn check_plain_type(&mut self, stated: &Stated, ty: Type, has_value: bool, token: TokenIndex) {
         self.require_arithmetic(ty, token);
-        if ty.scalar().is_some() {
+        if ty.scalar().is_some_and(|scalar| scalar.bits() >= 8) {
             return;
         }
         let is_private = stated.is(Storage::PLAIN);
-        let is_stateful = |ty| {
-            matches!(ty, Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv))
-        };
         let is_cooperative = |ty| {
             self.types
                 .as_generic(ty)
@@ -131,6 +143,17 @@ impl Checker<'_> {
             problems::misplaced_type(
                 shown,
                 format_args!("declared `{}`", storage_row(stated.storage).name),
+            )
+        } else if self.types.as_struct(self.types.innermost(ty)).is_some()
+            && self.types.contains(ty, &is_hit_object)
+        {
+            problems::misplaced_type(shown, "a variable, since it has a hit object as a member")
+        } else if !stated.is(Storage::PLAIN | Storage::CONST)
+            && self.types.contains(ty, &is_below_byte)
+        {
+            problems::misplaced_type(
+                shown,
+                "in memory that is shared: its floats are narrower than a byte",
             )
         } else if has_value && self.types.contains(ty, &is_stateful) {
             problems::unwanted_initializer(format_args!("`{shown}`"))
@@ -218,6 +241,13 @@ impl Checker<'_> {
                 value = self.types.constant(data.ty, Value::Specializable(bits[0]));
             }
             (None, _) if matches!(data.value, Value::Computed(..)) => {}
+            // Another name for a specialization constant is the same constant to all code.
+            (None, None) if matches!(data.value, Value::Named(_)) => {
+                let alias = NamedConstant { name: Some(name.symbol), qualifiers, value };
+                let alias = self.types.constant(data.ty, Value::Named(Box::new(alias)));
+                self.out.summary.constants.push((alias, name.token));
+                return constant;
+            }
             (None, _) => return constant,
         }
         let named = NamedConstant { name: Some(name.symbol), qualifiers, value };
