@@ -65,7 +65,11 @@ pub fn write(
     if options.optimization == OptimizationLevel::None {
         writer.id(store.globals.import("GLSL.std.450"));
     }
-    for &global in &module.leading {
+    // The workgroup size must stand before cooperative matrices that span the workgroup.
+    let modes = module.entry.iter().flat_map(|entry| &entry.modes).flat_map(|mode| &mode.1);
+    for global in
+        module.leading.iter().copied().chain(modes.filter_map(|operand| operand.as_global()))
+    {
         writer.id(global);
     }
     let (mut code, mut ids) = (Vec::with_capacity(code_len), Vec::new());

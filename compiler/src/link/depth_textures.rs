@@ -1,5 +1,5 @@
 //! A `texture2D` does not say whether it holds depths. Reflection tools read that from the image's
-//! type, so a texture that is first used for a comparison becomes a depth image.
+//! type, so a texture that is first joined with a `samplerShadow` becomes a depth image.
 
 use super::Shader;
 use super::variables::Variables;
@@ -21,14 +21,14 @@ impl Variables<'_> {
                 _ => None,
             };
             for expr in body.exprs.values() {
-                match (expr.kind, expr.ty) {
-                    (ExprKind::Combine(texture, _), Type::Image(image))
-                        if let Some(key) = key(texture) =>
-                    {
-                        is_depth.entry(key).or_insert(image.shadow);
+                match expr.kind {
+                    ExprKind::Combine(texture, sampler) if let Some(key) = key(texture) => {
+                        is_depth
+                            .entry(key)
+                            .or_insert(body.exprs[sampler].ty == Type::Sampler { shadow: true });
                     }
                     // A parameter has the plain type, and so must its argument.
-                    (ExprKind::Call(_, arguments), _) => {
+                    ExprKind::Call(_, arguments) => {
                         is_depth.extend(
                             body.lists[arguments].iter().filter_map(|&id| Some((key(id)?, false))),
                         );

@@ -231,6 +231,10 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     module.needs.extend(
         shader.pragmas.use_variable_pointers.then_some(Need::from(Capability::VariablePointers)),
     );
+    module.needs.extend(
+        (!module.references.is_empty())
+            .then_some(Need::from(Capability::PhysicalStorageBufferAddresses)),
+    );
     module.needs.extend(interface.no_link.then_some(Need::from(Capability::Linkage)));
     module.entry = graph.entry().and_then(|item| item.typed.function.as_ref()).map(|function| {
         let signature = &store.declarations.signatures[function.signature];

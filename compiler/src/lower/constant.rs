@@ -60,16 +60,10 @@ impl GlobalLowerer<'_> {
                 result.as_global().expect("this builder makes only globals")
             }
             Value::MatrixLength(matrix) => {
-                let is_nv = self
-                    .types
-                    .as_generic(*matrix)
-                    .is_some_and(|it| it.kind == GenericKind::CooperativeMatrixNv);
-                let op = if is_nv {
-                    Op::CooperativeMatrixLengthNV
-                } else {
-                    Op::CooperativeMatrixLengthKHR
-                };
-                let operands = [Operand::Literal(op as u32), self.ty(*matrix).into()];
+                let operands = [
+                    Operand::Literal(Op::CooperativeMatrixLengthNV as u32),
+                    self.ty(*matrix).into(),
+                ];
                 self.globals.plain(Op::SpecConstantOp, Some(self.ty(ty)), &operands)
             }
             Value::Named(named) => self.named(named),

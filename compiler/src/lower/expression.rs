@@ -149,6 +149,12 @@ impl Lowerer<'_> {
         let mut place = self.place(target);
         let old = self.load(&mut place);
         let scalar = self.types.component(expr.ty).unwrap_or(Scalar::I32);
+        // An addition does not care about the sign, and this way all counters share one constant.
+        let scalar = if scalar.is_unsigned() && expr.ty.is_scalar() {
+            Scalar::integer(scalar.bits(), true)
+        } else {
+            scalar
+        };
         let one = self.globals.number(scalar, arithmetic::convert(Scalar::I32, scalar, 1));
         let operands = ((old, expr.ty), (one.into(), Type::Scalar(scalar)));
         let new = self.marked(expr, |lowerer| lowerer.binary(op, expr.ty, operands.0, operands.1));
@@ -156,14 +162,22 @@ impl Lowerer<'_> {
         if postfix { old } else { new }
     }
 
-    fn length(&mut self, array: ExprId, ty: Type) -> Option<Operand> {
-        let ExprKind::Operation(Operation::Extract(member), block) = self.body.exprs[array].kind
-        else {
-            return None;
-        };
+    fn length(&mut self, of: ExprId, ty: Type) -> Option<Operand> {
         let unsigned = Type::Scalar(Scalar::integer(ty.scalar()?.bits(), false));
-        let block = self.pointer(self.body.lists[block][0]);
-        let length = self.emit(Op::ArrayLength, unsigned, &[block, Operand::Literal(member)]);
+        let length = match self.body.exprs[of] {
+            Expr {
+                ty: Type::Array(_),
+                kind: ExprKind::Operation(Operation::Extract(member), block),
+                ..
+            } => {
+                let block = self.pointer(self.body.lists[block][0]);
+                self.emit(Op::ArrayLength, unsigned, &[block, Operand::Literal(member)])
+            }
+            Expr { ty: matrix, .. } => {
+                let matrix = self.ty(matrix).into();
+                self.emit(Op::CooperativeMatrixLengthKHR, unsigned, &[matrix])
+            }
+        };
         Some(self.convert(length, unsigned, ty))
     }
 

@@ -168,9 +168,7 @@ impl<'a> GlobalLowerer<'a> {
                 is_among([HitObjectShaderRecordBufferNV, HitObjectShaderRecordBufferEXT], it)
             })
             .collect();
-        added.extend(
-            notes.decorations.iter().filter(|it| is_among([BankNV, MemberOffsetNV], it)).cloned(),
-        );
+        added.extend(notes.decorations.iter().filter(|it| it.kind == BankNV as u32).cloned());
         let data = &self.globals[block];
         let Some(own) = data.notes.filter(|_| !added.is_empty()) else { return block };
         let mut own = self.globals.notes[own].clone();

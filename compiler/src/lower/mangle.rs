@@ -45,7 +45,15 @@ fn mangle(types: &Types, ty: Type, out: &mut String) {
         }
         Type::Generic(id) => match types.generics[id].kind {
             GenericKind::Spirv => out.write_str("spv-t1"),
-            _ => write!(out, "{}1", types.generics[id].component.map_or("", code)),
+            _ => {
+                let _ = write!(out, "{}1", types.generics[id].component.map_or("", code));
+                types.generics[id].arguments.iter().try_for_each(|&argument| {
+                    match types.length_from(argument) {
+                        Length::Specialized(_, value) => write!(out, "<s{value}>"),
+                        length => write!(out, "<{}>", length.default_value().unwrap_or(0)),
+                    }
+                })
+            }
         },
         _ => out.write_str("1"),
     };

@@ -8,6 +8,7 @@ use super::place::Place;
 use crate::ir::{Decoration, Operand};
 use crate::spirv::{Capability, DecorationKind, StorageClass};
 use crate::types::Flags;
+use crate::types::layout::{Packing, Rules};
 use rspirv::spirv::{MemoryAccess, Scope};
 
 /// The first row that a qualifier has decides.
@@ -57,7 +58,11 @@ impl Lowerer<'_> {
         let mut flags = place.flags;
         if place.storage == Some(PhysicalStorageBuffer) {
             mask |= MemoryAccess::ALIGNED;
-            rest.push(Operand::Literal(1 << place.alignment.trailing_zeros().min(31)));
+            let alignment = 1 << place.alignment.trailing_zeros().min(31);
+            // SPIR-V allows no less than the largest scalar.
+            rest.push(Operand::Literal(
+                Rules::new(Packing::Scalar).extent(self.types, place.ty).alignment.max(alignment),
+            ));
         }
         mask.set(
             MemoryAccess::NONTEMPORAL,

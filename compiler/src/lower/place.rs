@@ -5,6 +5,7 @@ use super::builder::{Home, Lowerer, precision_marks};
 use super::operator::{Emit, Parts};
 use crate::base::Id;
 use crate::ir::{Decoration, Global, Marks, Operand};
+use crate::options::Stage;
 use crate::spirv::{Capability, DecorationKind, ImageFormat, Need, Op, StorageClass};
 use crate::tree::{ExprId, ExprKind, Variable};
 use crate::types::layout::Rules;
@@ -446,13 +447,17 @@ impl Lowerer<'_> {
                 return self.store_parts(place, stored);
             }
         }
+        if is_aggregate {
+            self.address(place);
+        }
         let ty = match (place.swizzle, self.types.component(place.ty)) {
             (Some(swizzle), Some(scalar)) => Type::Vector(scalar, swizzle.lanes().len() as u8),
             _ => place.ty,
         };
         let mut value = self.change_layout(stored, ty, place.rules);
         if let Some(swizzle) = place.swizzle {
-            if ty != place.ty {
+            // Mesh shaders may not read their outputs.
+            if ty != place.ty || place.output.is_some() && self.settings.stage == Stage::Mesh {
                 return self.store_lanes(place, swizzle, value);
             }
             let old = self.address(place);

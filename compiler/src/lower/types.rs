@@ -305,7 +305,7 @@ impl GlobalLowerer<'_> {
             let operands = self.arguments(&spirv.1);
             return self.needing(spirv.0, &operands, spirv.2.to_vec());
         }
-        if let (GenericKind::LongVector, Some(scalar), Length::Fixed(width @ 2..)) = (
+        if let (GenericKind::LongVector, Some(scalar), Length::Fixed(width)) = (
             generic.kind,
             generic.component,
             generic.arguments.first().map_or(Length::Unsized, |&c| self.types.length_from(c)),

@@ -129,7 +129,7 @@ pub enum ExprKind {
         postfix: bool,
         target: ExprId,
     },
-    /// The length of a run-time array.
+    /// The length of a run-time array or a cooperative matrix.
     Length(ExprId),
     /// An argument for an `out` or `inout` parameter is a place, and may have another component
     /// type than its parameter: lowering converts on the way in and out.

@@ -188,6 +188,8 @@ pub fn fold(
             let len = types.flat_len(ty);
             let start = match from {
                 Type::Struct(_) => (0..index).map(|i| types.flat_len(types.part(from, i))).sum(),
+                // A cooperative matrix has one value for all of its components.
+                _ if types.as_generic(from).is_some_and(|it| it.is_matrix()) => 0,
                 _ => index as usize * len,
             };
             first.get(start..start + len)?.into()

@@ -27,7 +27,7 @@ pub enum Value {
     Specializable(u64),
     /// An operation on constants of which some are specializable.
     Computed(Operation, Box<[Constant]>),
-    /// How many components of a cooperative matrix an invocation has, which the device decides.
+    /// How many components of an NV cooperative matrix an invocation has, which the device decides.
     MatrixLength(Type),
     Named(Box<NamedConstant>),
 }

@@ -308,10 +308,15 @@ impl<'a> Checker<'a> {
         let length = match self.types.length(ty) {
             Length::Fixed(length) => self.types.int(length as i32),
             Length::Specialized(constant, _) => constant,
-            Length::Unsized if !self.is_unsized(base) => {
+            Length::Unsized
+                if self
+                    .types
+                    .as_generic(ty)
+                    .is_some_and(|it| it.kind == GenericKind::CooperativeMatrixNv) =>
+            {
                 self.types.constant(Type::UINT, Value::MatrixLength(ty))
             }
-            Length::Unsized if self.is_run_time_array(base) => {
+            Length::Unsized if !self.is_unsized(base) || self.is_run_time_array(base) => {
                 self.note_index(base, None, token);
                 return self.add(ExprKind::Length(base), result, token);
             }

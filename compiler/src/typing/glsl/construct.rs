@@ -119,24 +119,6 @@ impl Checker<'_> {
         self.operation(Operation::Construct, ty, &converted, token)
     }
 
-    /// A type with no arithmetic converts only by changing its width, so anything else goes by way
-    /// of the 32-bit type of its kind.
-    fn convert_storage(&mut self, mut expr: ExprId, from: Scalar, to: Scalar) -> ExprId {
-        let wide = |scalar: Scalar| {
-            if scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, scalar.is_signed()) }
-        };
-        if from != to && !matches!(self[expr].ty, Type::Generic(_)) {
-            for end in [from, to] {
-                if !self.dialect.has_arithmetic(end)
-                    && !(wide(from) == wide(to) && from != Scalar::Bool && to != Scalar::Bool)
-                {
-                    expr = self.convert_component(expr, wide(end));
-                }
-            }
-        }
-        self.convert_component(expr, to)
-    }
-
     fn cooperative_matrix(&mut self, ty: Type, argument: ExprId, token: TokenIndex) -> ExprId {
         let (types, from) = (self.types, self[argument].ty);
         let scalar = types.component(ty).unwrap_or(Scalar::F32);
@@ -167,7 +149,8 @@ impl Checker<'_> {
                 if self[first].ty == Type::Image(texture)
                     && matches!(self[second].ty, Type::Sampler { .. }) =>
             {
-                self.out.summary.compares_depth |= image.shadow;
+                self.out.summary.compares_depth |=
+                    self[second].ty == Type::Sampler { shadow: true };
                 let flags = (self[first].flags | self[second].flags) & Flags::NONUNIFORM;
                 self.add_qualified(
                     ExprKind::Combine(first, second),

@@ -174,9 +174,28 @@ impl Checker<'_> {
             let help = fits.then(|| format!("convert it with `{}(...)`", self.types.display(to)));
             return self.fail(token, problem.with_help(help));
         }
-        self.require_arithmetic(from, token);
-        self.require_arithmetic(to, token);
-        self.convert(expr, to)
+        match (self.types.component(from), self.types.component(to)) {
+            (Some(source), Some(target)) => self.convert_storage(expr, source, target),
+            _ => expr,
+        }
+    }
+
+    /// A type with no arithmetic converts only by changing its width, so anything else goes by way
+    /// of the 32-bit type of its kind.
+    pub(super) fn convert_storage(&mut self, mut expr: ExprId, from: Scalar, to: Scalar) -> ExprId {
+        let wide = |scalar: Scalar| {
+            if scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, scalar.is_signed()) }
+        };
+        if from != to && !matches!(self[expr].ty, Type::Generic(_)) {
+            for end in [from, to] {
+                if !self.dialect.has_arithmetic(end)
+                    && !(wide(from) == wide(to) && from != Scalar::Bool && to != Scalar::Bool)
+                {
+                    expr = self.convert_component(expr, wide(end));
+                }
+            }
+        }
+        self.convert_component(expr, to)
     }
 
     /// The storage extensions give 8- and 16-bit types no arithmetic.

@@ -172,7 +172,8 @@ impl Checker<'_> {
         token: TokenIndex,
     ) -> ExprId {
         let condition = self.condition(condition);
-        let (then, otherwise) = (self.value(then), self.value(otherwise));
+        let (then, otherwise) =
+            self.in_control_flow(|checker| (checker.value(then), checker.value(otherwise)));
         let (first, second) = (self[then].ty, self[otherwise].ty);
         if first.is_error() || second.is_error() || self[condition].ty.is_error() {
             return self.hole(token);

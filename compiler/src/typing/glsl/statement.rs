@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn in_control_flow<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn in_control_flow<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.control_depth += 1;
         let result = work(self);
         self.control_depth -= 1;
