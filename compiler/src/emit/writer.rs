@@ -89,6 +89,14 @@ pub fn write(
     for &global in module.variables.iter().chain(&module.kept) {
         writer.id(global);
     }
+    for &(global, name) in &module.aliases {
+        // The optimiser may have dropped it.
+        writer
+            .ids
+            .get(&global)
+            .copied()
+            .inspect(|&id| writer.notes(id, &Notes { name: Some(name), ..Notes::default() }));
+    }
     let mut source = Vec::new();
     if options.keeps_local_names() {
         writer.source(&mut source);

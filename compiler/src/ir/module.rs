@@ -28,6 +28,8 @@ pub struct Module {
     pub references: Vec<(Global, Global)>,
     /// Other globals that stay although no code may use them, such as specialization constants.
     pub kept: Vec<Global>,
+    /// Further names of specialization constants.
+    pub aliases: Vec<(Global, Symbol)>,
 }
 
 impl Module {
@@ -44,6 +46,7 @@ impl Module {
             replacements: Vec::new(),
             references: Vec::new(),
             kept: Vec::new(),
+            aliases: Vec::new(),
         }
     }
 }

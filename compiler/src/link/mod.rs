@@ -221,6 +221,7 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     module.source_extensions = shader.requested;
     module.kept =
         constants.iter().chain(&shader.pipeline.constants).map(|&c| lowerer.constant(c)).collect();
+    module.aliases = constants.iter().filter_map(|&constant| lowerer.alias(constant)).collect();
     let referents = shader.items.iter().flat_map(|item| &item.typed.summary.referents);
     module.references =
         referents.filter_map(|&id| lowerer.referent(&store.declarations.referents[id])).collect();

@@ -91,7 +91,9 @@ impl<'a> Variables<'a> {
                     (entry.id, entry.variable) = (id, latest.variable);
                 }
             }
-            for &id in item.typed.summary.uses.iter().filter(|_| graph.is_reached(index)) {
+            // Outside functions, a qualifier can name a variable.
+            let is_live = graph.is_reached(index) || item.typed.function.is_none();
+            for &id in item.typed.summary.uses.iter().filter(|_| is_live) {
                 let entry = entries
                     .entry(store.declarations.variables[id].key)
                     .or_insert_with(|| new(id, item.site(0)));
@@ -231,7 +233,7 @@ impl<'a> Variables<'a> {
         for entry in self.entries.values() {
             let global = lowerer.variable(entry.id);
             let is_heap = entry.variable.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP);
-            if !is_heap || entry.is_live() && !module.variables.contains(&global) {
+            if !is_heap || !module.variables.contains(&global) {
                 module.variables.push(global);
             }
             let earlier =

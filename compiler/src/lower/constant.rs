@@ -3,6 +3,7 @@
 
 use super::GlobalLowerer;
 use super::operator::{Emit, Typed};
+use crate::base::Symbol;
 use crate::ir::{Global, GlobalData, Notes, Operand, Operands};
 use crate::spirv::{Capability, Op, Opcode};
 use crate::types::{Constant, ConstantData, GenericKind, NamedConstant, Scalar, Type, Value};
@@ -70,13 +71,23 @@ impl GlobalLowerer<'_> {
         }
     }
 
+    /// `const int b = a;` is another name for `a`, whose `SpecId` must stay the only one.
+    fn is_alias(&self, named: &NamedConstant) -> bool {
+        named.qualifiers.decorations.is_empty()
+            && matches!(self.types.constants[named.value].value, Value::Named(_))
+    }
+
+    /// The constant that this one is another name for, with that name.
+    pub fn alias(&mut self, constant: Constant) -> Option<(Global, Symbol)> {
+        let Value::Named(named) = &self.types.constants[constant].value else { return None };
+        let name = named.name.filter(|_| self.is_alias(named))?;
+        Some((self.constant(constant), name))
+    }
+
     fn named(&mut self, named: &NamedConstant) -> Global {
         let value = self.constant(named.value);
-        // `const int b = a;` is another name for `a`, whose `SpecId` must stay the only one.
         let data = &self.globals[value];
-        let is_alias =
-            data.notes.is_some_and(|notes| !self.globals.notes[notes].decorations.is_empty());
-        if is_alias && named.qualifiers.decorations.is_empty() {
+        if self.is_alias(named) {
             return value;
         }
         let mut notes = Notes { name: named.name, ..self.qualifier_notes(None, &named.qualifiers) };

@@ -250,6 +250,9 @@ impl<'a> GlobalLowerer<'a> {
                 }
                 Argument::Constant(constant) => operands.push(self.constant(constant).into()),
                 Argument::Type(ty) => operands.push(self.ty(ty).into()),
+                Argument::Variable(index) => {
+                    operands.push(self.variable(Id::new(index as usize)).into())
+                }
             }
         }
         operands

@@ -83,22 +83,7 @@ impl Lowerer<'_> {
                     }
                 }
             }
-            ExprKind::Global(id) => {
-                let variable = &self.globals.store.declarations.variables[id];
-                let class = self.globals.storage_class(variable.storage);
-                let mut base = Place::new(self.globals.variable(id).into(), Some(class), expr.ty);
-                base.output = (class == StorageClass::Output).then_some(id);
-                if let (Type::Image(image), true) =
-                    (expr.ty, self.depth_textures.contains(&variable.key))
-                {
-                    base.ty = Type::Image(Image { shadow: true, ..image });
-                }
-                Place {
-                    rules: self.globals.rules_of(expr.ty),
-                    format: variable.qualifiers.format,
-                    ..base
-                }
-            }
+            ExprKind::Global(id) => self.variable_place(id),
             ExprKind::Dereference(reference, alignment) => {
                 let base = Place::new(
                     self.value(reference),
@@ -129,6 +114,23 @@ impl Lowerer<'_> {
         };
         (place.flags, place.precision) = (expr.flags, expr.precision);
         place
+    }
+
+    pub fn variable_place(&mut self, id: Id<Variable>) -> Place {
+        let variable = &self.globals.store.declarations.variables[id];
+        let class = self.globals.storage_class(variable.storage);
+        let mut base = Place::new(self.globals.variable(id).into(), Some(class), variable.ty);
+        base.output = (class == StorageClass::Output).then_some(id);
+        if let (Type::Image(image), true) =
+            (variable.ty, self.depth_textures.contains(&variable.key))
+        {
+            base.ty = Type::Image(Image { shadow: true, ..image });
+        }
+        Place {
+            rules: self.globals.rules_of(variable.ty),
+            format: variable.qualifiers.format,
+            ..base
+        }
     }
 
     fn element_place(&mut self, base: ExprId, index: ExprId) -> Place {
@@ -199,7 +201,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn enter_part(&mut self, place: &mut Place, index: u32) {
+    pub fn enter_part(&mut self, place: &mut Place, index: u32) {
         let at = self.int(index as i32);
         let Type::Struct(id) = place.ty else { return self.enter_element(place, at) };
         let owner = &self.types.structs[id];

@@ -122,4 +122,6 @@ pub enum Argument {
     /// Passed by id.
     Constant(Constant),
     Type(Type),
+    /// The index of a global variable among the declarations.
+    Variable(u32),
 }

@@ -27,7 +27,12 @@ impl Checker<'_> {
             }
             ExprKind::Global(variable) => {
                 let variable = &self.declarations.variables[variable];
-                (variable.storage, Some(&variable.qualifiers), Some(variable))
+                // What a descriptor in a heap points to has the storage of its own block.
+                let block = |step| self.types.as_struct(self[step].ty)?.block;
+                let in_heap = variable.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP);
+                let buffer = in_heap.then(|| self.out.body.path(expr).find_map(block)).flatten();
+                let storage = buffer.map_or(variable.storage, |buffer| buffer.storage);
+                (storage, Some(&variable.qualifiers), Some(variable))
             }
             ExprKind::Dereference(..) => (StorageClass::PhysicalStorageBuffer, None, None),
             ExprKind::NonUniform(inner) if self.types.is_opaque(self[inner].ty) => {

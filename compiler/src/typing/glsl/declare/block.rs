@@ -361,6 +361,9 @@ impl Checker<'_> {
         if rules.is_some_and(|rules| stated.row_major().unwrap_or(rules.row_major)) {
             qualifiers.flags |= Flags::ROW_MAJOR;
         }
+        if let Some(size) = stated.special(Special::DescriptorSize) {
+            qualifiers.set(DecorationKind::ArrayStrideIdEXT, &[size]);
+        }
         if outer.is(Storage::IO) {
             self.add_words(stated.words | outer.words - Words::PER_VERTEX, &mut qualifiers);
         }

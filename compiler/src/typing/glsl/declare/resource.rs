@@ -11,10 +11,9 @@ use crate::glsl::{Gate, Stages};
 use crate::parse::glsl::syntax::Name;
 use crate::spirv::{Capability, DecorationKind, ImageFormat, StorageClass};
 use crate::tree::Variable;
-use crate::types::{Argument, Decoration, Dim, Flags, Image, ImageKind, Opaque, Scalar, Type};
+use crate::types::{Dim, Flags, Image, ImageKind, Opaque, Scalar, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
-use smallvec::smallvec;
 
 const COUNTER_SIZE: u32 = 4;
 
@@ -211,13 +210,9 @@ impl Checker<'_> {
             return;
         }
         self.forbid_binding(stated, "what is in a heap");
-        variable.qualifiers.flags |= Flags::DESCRIPTOR_HEAP;
+        self.heap_variable(stated, variable);
         if let Some(stride) = stated.special(Special::DescriptorStride) {
-            let arguments = smallvec![Argument::Constant(self.types.uint(stride))];
-            variable
-                .qualifiers
-                .decorations
-                .push(Decoration { kind: DecorationKind::ArrayStrideIdEXT as u32, arguments });
+            variable.qualifiers.set(DecorationKind::ArrayStrideIdEXT, &[stride]);
         }
     }
 

@@ -177,6 +177,13 @@ impl Checker<'_> {
             operands.push(Argument::Type(self.named_type(name, token)));
             return Some(());
         }
+        if let s::ExprKind::Name(name) = kind
+            && let Some(Binding::Variable(id)) = self.scopes.get(name).filter(|_| by_id)
+        {
+            self.use_variable(id, token);
+            operands.push(Argument::Variable(id.index() as u32));
+            return Some(());
+        }
         let constant = self.spelled_constant(word, expr)?;
         let data = &self.types.constants[constant];
         match (data.ty, &data.value, self.types.components(constant)) {
