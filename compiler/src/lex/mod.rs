@@ -99,7 +99,7 @@ impl<F: FnMut(Range<usize>)> Tokenizer<'_, F> {
     #[inline]
     fn push(&mut self, lexeme: Result<Lexeme, ()>) {
         if lexeme == Ok(Lexeme::OpenComment) {
-            // The preprocessor stops at this fault, so its token goes no further.
+            // The token gives the fault a place. The preprocessor takes it out again.
             let (start, at) = (self.out.tokens.len() as u32, self.lexer.span().start);
             self.out.faults.push((start, Fault::OpenComment));
             self.out.tokens.push(Token::END);

@@ -15,6 +15,9 @@ use std::cell::OnceCell;
 /// them within their stack.
 const MAX_DEPTH: u32 = 8192;
 
+/// An item with this many syntax errors is not read further.
+const MAX_PROBLEMS: usize = 100;
+
 /// The cost of one construct in another.
 pub(super) const NESTED: u32 = 16;
 
@@ -51,6 +54,8 @@ pub(super) struct Parser<'a, G: Grammar> {
     pub in_body: bool,
     /// Set on the way out of a body that lacks its closing brace.
     pub is_leaving_body: bool,
+    /// Where to go on after members that lack their closing brace.
+    pub next_declaration: Option<usize>,
     pub brace_balance: OnceCell<i32>,
     /// The elements of the lists being parsed.
     pub open_exprs: Vec<ExprId<G>>,
@@ -74,6 +79,7 @@ impl<'a, G: Grammar> Parser<'a, G> {
             depth: 0,
             in_body: false,
             is_leaving_body: false,
+            next_declaration: None,
             brace_balance: OnceCell::new(),
             open_exprs: Vec::new(),
             open_stmts: Vec::new(),
@@ -228,8 +234,13 @@ impl<'a, G: Grammar> Parser<'a, G> {
     /// Reports a problem that leaves the parser where it is. Only the first at a token counts.
     #[cold]
     pub fn report(&mut self, token: TokenIndex, problem: Problem) {
-        if !self.is_stuck && self.out.problems.last().is_none_or(|last| last.0 != token) {
+        let problems = &self.out.problems;
+        let is_new = problems.last().is_none_or(|last| last.0 != token);
+        if !self.is_stuck && is_new && problems.len() < MAX_PROBLEMS {
             self.out.problems.push((token, problem));
+            if self.out.problems.len() >= MAX_PROBLEMS {
+                self.drop_rest();
+            }
         }
     }
 
@@ -244,7 +255,11 @@ impl<'a, G: Grammar> Parser<'a, G> {
     fn give_up(&mut self, problem: Problem) {
         if !self.is_stuck {
             self.fail(problem);
-            self.tokens = &self.tokens[..self.at];
+            self.drop_rest();
         }
+    }
+
+    fn drop_rest(&mut self) {
+        (self.tokens, self.token, self.is_stuck) = (&self.tokens[..self.at], Token::END, true);
     }
 }

@@ -11,6 +11,8 @@ crate::base::problem::problems! {
     Error nested_function() = "a function cannot be defined inside another";
     Error missing_brace() = "this function starts before the last one has ended",
         "a `}}` is missing before this line";
+    Error unclosed_members() = "a function cannot be a member of a struct or block",
+        "a `}};` is missing before this line";
     Error unmatched_brace() = "this `}}` closes nothing";
     Error misplaced_attribute() =
         "attributes must be followed by `if`, `switch`, a loop or a function";

@@ -122,7 +122,7 @@ impl<G: Grammar> Parser<'_, G> {
     #[cold]
     pub fn seeming_names(&mut self, start: usize) -> Vec<Name> {
         let (mut names, mut depth) = (Vec::new(), 0);
-        for at in start + 1..self.at {
+        for at in start + 1..self.at.min(self.tokens.len()) {
             let (before, token) = (self.tokens[at - 1], self.tokens[at]);
             if (before, token) == (Token::CLOSE_PAREN, Token::OPEN_BRACE) {
                 break;
@@ -133,7 +133,9 @@ impl<G: Grammar> Parser<'_, G> {
                     before,
                     Token::CLOSE_BRACKET | Token::CLOSE_BRACE | Token::GREATER | Token::COMMA
                 );
-            if token.is_name() && follows_type && depth <= 0 && !self.token_at(at + 1).is_name() {
+            let after = self.token_at(at + 1);
+            let is_declarator = after == Token::SEMICOLON || (depth <= 0 && !after.is_name());
+            if token.is_name() && follows_type && is_declarator {
                 self.note_name(token);
                 names.push(Name { symbol: token.symbol(), token: at as u32 });
             }

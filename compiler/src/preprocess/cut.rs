@@ -8,7 +8,7 @@ use crate::lex::Token;
 pub fn item_starts(tokens: &[Token]) -> Vec<usize> {
     let mut starts = Vec::with_capacity(2 + tokens.len() / 16);
     starts.push(0);
-    let (mut at, mut after_function) = (0, None);
+    let (mut at, mut after_function) = (0, 1);
     let ends_item = |token: &Token| token.is_brace() || *token == Token::SEMICOLON;
     while let Some(skipped) = tokens[at..].iter().position(ends_item) {
         let found = at + skipped;
@@ -20,10 +20,15 @@ pub fn item_starts(tokens: &[Token]) -> Vec<usize> {
                 if !matches!(tokens[..found], [.., Token::CLOSE_PAREN | Token::CLOSE_BRACKET]) {
                     continue;
                 }
-                after_function = Some(starts.len());
+                after_function = starts.len();
             }
-            // The function before was closed too early, and what came since belongs to it.
-            Token::CLOSE_BRACE => starts.truncate(after_function.unwrap_or(starts.len())),
+            // A brace is missing or too many, somewhere since the last function.
+            Token::CLOSE_BRACE => {
+                starts.truncate(after_function);
+                if tokens[at..].iter().take(2).any(|&token| token == Token::SEMICOLON) {
+                    continue;
+                }
+            }
             _ => {}
         }
         starts.push(at);

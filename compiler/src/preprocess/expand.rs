@@ -204,7 +204,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         } else {
             let text = self.spelling(name.token());
             self.report(name.spot(), problems::macro_arguments(text, definition.arity(), given));
-            self.incomplete = true;
+            self.lose_text();
         }
         self.expansion.arguments.truncate(base);
     }
@@ -236,7 +236,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     fn spend(&mut self, at: T, tokens: usize) {
         self.expansion.work += tokens;
         if self.expansion.work > MAX_EXPANDED_TOKENS {
-            self.stop(at.spot(), problems::expansion_too_long(MAX_EXPANDED_TOKENS));
+            self.refuse(at.spot(), problems::expansion_too_long(MAX_EXPANDED_TOKENS));
         }
     }
 
@@ -339,7 +339,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         let text = [first, second].concat();
         self.spend(pair[0], text.len());
         let Some(token) = lex::single(self.symbols, &text) else {
-            self.incomplete = true;
+            self.lose_text();
             return self.report(pair[0].spot(), problems::bad_paste(first, second));
         };
         if token.is_name() && lex::may_be_predefined(&text) {

@@ -85,6 +85,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             return self.malformed(source, directive, FORM);
         };
         let behavior = match self.spelling(behavior) {
+            _ if !name.is_word() => return self.malformed(source, directive, FORM),
             "require" => Behavior::Require,
             "enable" => Behavior::Enable,
             "warn" => Behavior::Warn,

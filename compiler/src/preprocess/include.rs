@@ -38,7 +38,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         let written = operands.next().map_or("", |token| self.spelling(token));
         let between = |open, close| written.strip_prefix(open)?.strip_suffix(close);
         let Some(name) = between('"', '"').or(between('<', '>')) else {
-            self.incomplete = true;
+            self.lose_text();
             return self.malformed(source, directive, "#include \"file\"` or `#include <file>");
         };
         self.expect_end(operands);
@@ -48,7 +48,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             self.report(spot, problem);
         }
         if self.open.len() > MAX_INCLUDE_DEPTH {
-            return self.stop(spot, problems::includes_too_deep(MAX_INCLUDE_DEPTH));
+            return self.refuse(spot, problems::includes_too_deep(MAX_INCLUDE_DEPTH));
         }
         // Windows takes either slash, so a shader written there may have backslashes.
         let name =
@@ -107,7 +107,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             ));
         }
         self.report(spot, problem);
-        self.incomplete = true;
+        self.lose_text();
     }
 
     /// A path that exists and differs from this one only in the case of its last `parts`.

@@ -80,8 +80,9 @@ pub struct Preprocessed<'db> {
     pub pragmas: Pragmas,
     /// Whether preprocessing found errors.
     pub failed: bool,
-    /// Whether text is missing, such as an include, so that later errors would only follow.
-    pub incomplete: bool,
+    /// Where text is missing, such as an include. The items end there, since errors in the rest
+    /// would only follow from it.
+    pub lost_from: Option<Place>,
     /// Whether a [`trace`] would find any problem, warnings included.
     pub has_problems: bool,
     /// Every path that was read or looked for, in order.
@@ -133,7 +134,7 @@ pub fn preprocess<'db>(db: &'db dyn Db, input: Input<'db>) -> Preprocessed<'db> 
     }
     let mut traced = Preprocessor::<trace::Traced>::new(db, input.setup(db));
     traced.run();
-    let tokens: Vec<Token> = traced.out.iter().map(|traced| traced.token).collect();
+    let tokens = traced.bare_tokens();
     traced.finish(&tokens)
 }
 

@@ -25,7 +25,7 @@ crate::base::problem::problems! {
         "move comments and empty lines below it";
     Error stage_not_in_version(stage) = "this version of the language has no {stage} shaders";
 
-    Error missing_endif(name) = "this `#{name}` has no `#endif`";
+    Error missing_endif(name, line) = "the `#{name}` on line {line} has no `#endif`";
     Error unmatched_directive(name) = "this `#{name}` has no `#if`";
     Error after_else(name) = "`#{name}` cannot follow `#else`";
     Error bad_condition(what, found) = "expected {what} in this directive, found {found}";

@@ -142,7 +142,8 @@ pub struct Preprocessor<'db, T> {
     pub record: Record,
     /// Set when nothing more is to be read.
     pub stopped: bool,
-    pub incomplete: bool,
+    /// The offset in the output from which text is missing.
+    lost_at: Option<usize>,
     pub needs_trace: bool,
 }
 
@@ -175,7 +176,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             reports: Vec::new(),
             record: Record::default(),
             stopped: false,
-            incomplete: false,
+            lost_at: None,
             needs_trace: false,
         }
     }
@@ -192,19 +193,21 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             }
         }
         self.read(source);
-        if !self.incomplete {
+        if self.lost_at.is_none() {
             self.check_stage(version_spot);
         }
     }
 
     pub fn finish(self, tokens: &[Token]) -> Preprocessed<'db> {
+        let tokens = self.intact(tokens);
         let (db, starts) = (self.db, cut::item_starts(tokens));
         let items = starts.windows(2).map(|item| Item::of(db, &tokens[item[0]..item[1]]));
-        let state = |&(offset, enabled, warned)| {
+        let place = |offset: usize| {
             let item = starts.partition_point(|&start| start <= offset) - 1;
-            let from = Place { item: item as u32, token: (offset - starts[item]) as u32 };
-            ExtensionState { from, enabled, warned }
+            Place { item: item as u32, token: (offset - starts[item]) as u32 }
         };
+        let state =
+            |&(offset, enabled, warned)| ExtensionState { from: place(offset), enabled, warned };
         // Stands for all that the later stages keep for one unit.
         db.files().charge(2048 + 8 * tokens.len());
         Preprocessed {
@@ -215,10 +218,19 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             requested: self.requested,
             pragmas: self.pragmas,
             failed: self.reports.iter().any(|report| report.problem.is_error()),
-            incomplete: self.incomplete,
+            lost_from: self.lost_at.map(place),
             has_problems: !self.reports.is_empty(),
             probed: self.probed.into_iter().collect(),
         }
+    }
+
+    pub fn bare_tokens(&self) -> Vec<Token> {
+        self.out.iter().map(|carried| carried.token()).collect()
+    }
+
+    /// The output up to where text was lost.
+    pub fn intact<'a>(&self, tokens: &'a [Token]) -> &'a [Token] {
+        self.lost_at.and_then(|end| tokens.get(..end)).unwrap_or(tokens)
     }
 
     pub fn stage(&self) -> Option<Stage> {
@@ -237,7 +249,8 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         }
         self.reports.push(Report { offset: self.out.len(), spot: spot.into(), problem });
         if is_full {
-            (self.stopped, self.incomplete) = (true, true);
+            self.lose_text();
+            self.stopped = true;
         }
     }
 
@@ -245,7 +258,21 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     #[cold]
     pub fn stop(&mut self, spot: impl Into<Option<Spot>>, problem: Problem) {
         self.report(spot, problem);
-        (self.stopped, self.incomplete) = (true, true);
+        self.lose_text();
+        self.stopped = true;
+    }
+
+    /// Reports that the source is too large to be worth compiling even in part.
+    #[cold]
+    pub fn refuse(&mut self, spot: Spot, problem: Problem) {
+        self.stop(spot, problem);
+        self.lost_at = Some(0);
+    }
+
+    /// Notes that text is missing here, so that errors in what follows mean little.
+    #[cold]
+    pub fn lose_text(&mut self) {
+        self.lost_at.get_or_insert(self.out.len());
     }
 
     /// Whether positions are known. If not, this run is given up for a traced one.
@@ -259,7 +286,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     pub fn read(&mut self, source: Source<'db>) {
         let Lexed { tokens, directives, special_names, faults } = source.lexed;
         special_names.iter().for_each(|&name| self.notable.insert(name));
-        faults.iter().for_each(|&(token, fault)| self.fault(source, token, fault));
+
         self.count_read(source.spot(0), special_names.len());
         self.out.reserve(tokens.len());
         self.open.push(source.entry);
@@ -277,9 +304,13 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
                 (directive.end - directive.start) as usize,
             );
             let last = self.directive(source, index);
-            let Some(directive) = directives.get(last) else { break };
+            let Some(directive) = directives.get(last) else {
+                self.lose_text();
+                break;
+            };
             (index, from) = (last + 1, directive.end);
         }
+        faults.iter().for_each(|&(token, fault)| self.fault(source, token, fault));
         self.open.pop();
     }
 
@@ -287,7 +318,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     pub fn count_read(&mut self, spot: Spot, tokens: usize) {
         self.source_tokens += tokens;
         if self.source_tokens > MAX_SOURCE_TOKENS {
-            self.stop(spot, problems::source_too_long(MAX_SOURCE_TOKENS));
+            self.refuse(spot, problems::source_too_long(MAX_SOURCE_TOKENS));
         }
     }
 
@@ -337,10 +368,17 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
 
     #[cold]
     fn fault(&mut self, source: Source, token: u32, fault: Fault) {
-        let (spot, text) = (source.spot(token), self.spelling(source.lexed.tokens[token as usize]));
+        let tokens = &source.lexed.tokens;
+        let (spot, text) = (source.spot(token), self.spelling(tokens[token as usize]));
         match fault {
-            Fault::OpenComment => self.stop(spot, problems::unclosed_comment()),
-            Fault::MissingEndif => self.stop(spot, problems::missing_endif(text)),
+            Fault::OpenComment => {
+                self.out.pop_if(|last| last.token() == Token::END);
+                self.stop(spot, problems::unclosed_comment());
+            }
+            Fault::MissingEndif => {
+                let line = if T::TRACED { self.record.line(self.db, spot).0 } else { 0 };
+                self.report(source.spot(tokens.len() as u32), problems::missing_endif(text, line));
+            }
             Fault::Unmatched => self.report(spot, problems::unmatched_directive(text)),
             Fault::AfterElse => self.report(spot, problems::after_else(text)),
             Fault::Trailing => self.report(spot, problems::trailing_tokens(text)),

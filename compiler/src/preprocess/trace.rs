@@ -195,9 +195,9 @@ pub struct Trace<'db> {
 
 impl<'db> Trace<'db> {
     pub(super) fn new(run: Preprocessor<'db, Traced>) -> Self {
+        let item_starts = cut::item_starts(run.intact(&run.bare_tokens()));
         let Preprocessor { db, version, out: tokens, record, reports, .. } = run;
-        let bare: Vec<Token> = tokens.iter().map(|traced| traced.token).collect();
-        Trace { db, version, tokens, record, item_starts: cut::item_starts(&bare), reports }
+        Trace { db, version, tokens, record, item_starts, reports }
     }
 
     /// Locates the problems of later stages and adds the preprocessor's, in the order of the source.

@@ -34,9 +34,10 @@ impl<'db> Job<'db> {
         let (mut module, mut problems) = (None, Vec::new());
         if self.inputs.is_empty() {
             problems.push((0, None, super::problems::no_source()));
-        } else if self.preprocessed().all(|source| !source.incomplete) {
+        } else {
             let outcome = unit::compile(self.db, &self.inputs, &self.request.options);
             (module, problems) = (outcome.words, outcome.problems);
+            self.drop_consequences(&mut problems);
             // The holes that errors leave would set off lints.
             if self.request.options.warnings.lints && module.is_some() {
                 self.lint(&mut problems);
@@ -49,6 +50,17 @@ impl<'db> Job<'db> {
             diagnostics,
             dependencies: self.dependencies(),
             items: self.preprocessed().map(|source| source.items.len()).sum(),
+        }
+    }
+
+    /// Drops the problems that may only come from text that the preprocessor lost.
+    fn drop_consequences(&self, problems: &mut Vec<UnitProblem>) {
+        for (index, source) in self.preprocessed().enumerate() {
+            let Some(lost) = source.lost_from else { continue };
+            problems.retain(|(of, place, problem)| {
+                place.is_some_and(|place| *of != index || place < lost)
+                    && problem.code != "unexpected_end"
+            });
         }
     }
 

@@ -137,6 +137,18 @@ fn an_unbalanced_brace_hides_no_later_error() {
 }
 
 #[test]
+fn members_that_lack_a_brace_hide_no_later_error() {
+    check(
+        "struct S { int a;
+        void main() { S s; one; } // error: unclosed_members, undeclared",
+    );
+    check(
+        "layout(binding = 0) uniform Block int a; int b; } block; // error: syntax
+        void main() { block.b + two; } // error: undeclared",
+    );
+}
+
+#[test]
 fn pasted_characters_are_named() {
     assert!(first_problem("void main() { int\u{a0}a; }").contains("non-breaking space"));
     assert!(first_problem("void main() { f(\u{201c}a\u{201d}); }").contains("curly quote"));

@@ -157,7 +157,8 @@ fn nothing_is_reported_after_text_was_lost() {
     check("#include \"gone\" // error: include_not_found\nvoid main() { from_the_header(); }");
     check("#define F(a) a\nvoid main() { int x = F(1, 2); } // error: macro_arguments");
     check("#define F(a) a\nvoid main() { F(1; } // error: unclosed_macro_call");
-    check("#ifdef A // error: missing_endif\nvoid main() {}");
+    check("#ifdef A\nvoid main() {} // error: missing_endif");
+    check("int a = before; // error: undeclared\n#include <gone> // error: include_not_found");
     check("void main() { /* // error: unclosed_comment\n}");
 }
 

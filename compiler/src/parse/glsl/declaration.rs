@@ -31,12 +31,12 @@ impl Parser<'_> {
                     let is_broken = matches!(declaration, Declaration::Broken(_));
                     self.out.sees_stage |= sees_stage(&declaration);
                     self.out.declarations.push(declaration);
-                    // A function was closed too early: all its other statements would fail too.
-                    if is_broken
-                        && self.tokens.ends_with(&[Token::CLOSE_BRACE])
-                        && self.brace_balance() < 0
-                    {
-                        break;
+                    // All else that has ended up outside its braces would fail too.
+                    if is_broken && self.brace_balance() < 0 {
+                        let start = self.at.saturating_sub(1);
+                        self.seek(self.tokens.len());
+                        let names = self.seeming_names(start);
+                        self.out.declarations.push(Declaration::Broken(names));
                     }
                 }
             }
@@ -73,7 +73,13 @@ impl Parser<'_> {
         }
         let is_struct = matches!(self.out.types[ty].base, BaseType::Struct { .. });
         let is_alone = self.token == Token::SEMICOLON || (is_struct && !self.is_instance());
-        let declarators = if is_alone { SmallVec::new() } else { self.declarators() };
+        let declarators = if is_alone {
+            SmallVec::new()
+        } else {
+            // The grammar allows a list of declarators to start with an empty one.
+            self.eat(Token::COMMA);
+            self.declarators()
+        };
         self.semicolon();
         Declaration::Variables(Variables { qualifiers, ty, declarators })
     }
@@ -151,7 +157,12 @@ impl Parser<'_> {
             let start = self.at;
             self.start = start;
             members.push(member(self));
-            if self.is_stuck {
+            if self.is_stuck && self.peek(0) == Token::OPEN_PAREN && self.brace_balance() > 0 {
+                // This member is a function, so the brace that the item lacks is that of the members.
+                self.out.problems.pop();
+                self.out.problems.push((self.index(), problems::unclosed_members()));
+                self.next_declaration.get_or_insert(start);
+            } else if self.is_stuck {
                 self.skip_statement(start);
                 self.lost_member = true;
             }
@@ -244,6 +255,12 @@ impl Parser<'_> {
 
 fn sees_stage(declaration: &Declaration) -> bool {
     use QualifierWord::*;
+    // A lone layout, such as `layout(primitive_culling);`, sets a mode of the stage.
+    if let Declaration::Qualify { qualifiers, .. } = declaration
+        && qualifiers.iter().all(|qualifier| matches!(qualifier.kind, QualifierKind::Layout(_)))
+    {
+        return true;
+    }
     let (Declaration::Variables(Variables { qualifiers, .. })
     | Declaration::Block(Block { qualifiers, .. })
     | Declaration::Qualify { qualifiers, .. }) = declaration

@@ -25,7 +25,9 @@ impl Rules<Glsl> for Parser<'_> {
         let start = self.at;
         (self.start, self.lost_member) = (start, false);
         let declaration = self.whole_declaration();
-        if self.is_stuck {
+        if let Some(next) = self.next_declaration.take() {
+            self.seek(next);
+        } else if self.is_stuck {
             self.skip_statement(start);
         } else if !std::mem::take(&mut self.lost_member) {
             return declaration;
