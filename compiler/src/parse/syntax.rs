@@ -66,7 +66,8 @@ pub struct Expr<G: Grammar> {
 pub enum ExprKind<G: Grammar> {
     Error,
     Name(Symbol),
-    /// In the form of [`crate::types::arithmetic`], rounded to its type.
+    /// In the form of [`crate::types::arithmetic`], rounded to its type. A `float` is not
+    /// rounded yet, since it may be on its way to a `double`.
     Literal(Scalar, u64),
     /// With escapes decoded.
     String(Symbol),
