@@ -4,6 +4,8 @@
 //! the buffer and of shared memory. Whatever a program needs in order to stay defined is on a line
 //! that opens or closes a block, so any other line, or any block, can be removed.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
 use super::operations::PRELUDE;
@@ -12,6 +14,8 @@ use super::types::{INT, SCALARS, Scalar, Type, UINT, pick};
 pub const INVOCATIONS: usize = 8;
 /// The words of one invocation's `Cell`.
 pub const CELL_WORDS: usize = 16;
+/// Those of them that are floats.
+pub const FLOAT_WORDS: Range<usize> = 8..12;
 
 /// Roughly, the most operations in a function with its calls inlined and its loops unrolled.
 const BUDGET: usize = 500;
@@ -112,9 +116,7 @@ impl Generator {
         if self.random.u8(0..8) == 0 {
             self.line(&format!("    {EXCHANGE}"));
         }
-        self.line("    second();\n    finish();");
-        // Floats are compared by value, since a driver need not keep the sign of zero.
-        self.line("cells[me].floats = vec4(ivec4(cells[me].floats * 4.0)); }");
+        self.line("    second();\n    finish();\n}");
     }
 
     fn structure(&mut self, index: usize) {

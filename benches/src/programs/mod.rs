@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use crate::device::Device;
 use crate::tools::{self, Native};
 use crate::unit::{Level, Unit, new_session};
-use generator::{CELL_WORDS, INVOCATIONS};
+use generator::{CELL_WORDS, FLOAT_WORDS, INVOCATIONS};
 
 /// How many programs one glslc process and one driver take, since both are slow to start.
 const BATCH: u64 = 50;
@@ -148,7 +148,7 @@ impl Runner<'_> {
         let mut device = self.device.take().map_or_else(|| self.open_device(), Ok)?;
         device.prepare_dispatch(module, 1)?;
         device.run()?;
-        let buffer = device.read((0, 0))?;
+        let buffer = without_negative_zeros(&device.read((0, 0))?);
         self.device = Some(device);
         Ok(buffer)
     }
@@ -165,9 +165,19 @@ impl Runner<'_> {
 fn cells(seed: u64) -> Vec<u8> {
     let mut random = fastrand::Rng::with_seed(seed);
     let word = |index: usize| match index % CELL_WORDS {
-        8..12 => (f32::from(random.i8(-64..=64)) / 4.0).to_ne_bytes(),
+        word if FLOAT_WORDS.contains(&word) => (f32::from(random.i8(-64..=64)) / 4.0).to_ne_bytes(),
         _ if random.bool() => random.i32(-2..6).to_ne_bytes(),
         _ => random.i32(..).to_ne_bytes(),
     };
     (0..INVOCATIONS * CELL_WORDS).flat_map(word).collect()
+}
+
+/// A driver need not keep the sign of zero.
+fn without_negative_zeros(cells: &[u8]) -> Vec<u8> {
+    let word = |(index, &bytes): (usize, &[u8; 4])| {
+        let is_zero =
+            FLOAT_WORDS.contains(&(index % CELL_WORDS)) && f32::from_ne_bytes(bytes) == 0.0;
+        if is_zero { [0; 4] } else { bytes }
+    };
+    cells.as_chunks().0.iter().enumerate().flat_map(word).collect()
 }
