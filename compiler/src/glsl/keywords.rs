@@ -124,9 +124,7 @@ const fn scoped(name: &'static str, flag: Flags) -> Keyword {
 }
 
 const fn ray(name: &'static str, storage: Q) -> Keyword {
-    qualifier(name, storage)
-        .with(&[EXT_ray_tracing, EXT_ray_query])
-        .needing(Gate::extension(&[EXT_ray_tracing]))
+    qualifier(name, storage).with(&[EXT_ray_tracing, EXT_ray_query])
 }
 
 const fn spirv(name: &'static str, qualifier: SpirvWord) -> Keyword {

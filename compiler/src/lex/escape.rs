@@ -13,7 +13,7 @@ pub fn unescape(mut rest: &str) -> Option<String> {
             b'x' => {
                 number(&escape[1..], 16, usize::MAX).map(|(byte, length)| (byte, length + 1))?
             }
-            b'0'..=b'7' => number(escape, 8, 3)?,
+            b'0'..=b'9' => number(escape, 8, 3)?,
             letter => {
                 let control = b"abtnvfr".iter().position(|&known| known == letter);
                 (control.map_or(letter, |index| 7 + index as u8), 1)

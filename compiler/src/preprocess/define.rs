@@ -173,6 +173,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
                     continue;
                 }
 
+                Token::PASTE if next == Some(Token::HASH) => problems::misplaced_paste(),
                 Token::HASH
                     if definition.parameters.is_some()
                         && next.and_then(|next| definition.parameter(next)).is_none() =>

@@ -91,7 +91,9 @@ fn number(text: &str) -> Result<(Scalar, u64), Box<Problem>> {
         }
     };
     let problem = match (value, scalar.is_float()) {
-        (Number::Real(value), true) if scalar == Scalar::F32 => return Ok((scalar, value.to_bits())),
+        (Number::Real(value), true) if scalar == Scalar::F32 => {
+            return Ok((scalar, value.to_bits()));
+        }
         (Number::Real(value), true) => return Ok((scalar, arithmetic::float(scalar, value))),
         (Number::Integer(value), false) if value.unbounded_shr(scalar.bits().into()) == 0 => {
             return Ok((scalar, arithmetic::integer(scalar, value)));
