@@ -52,7 +52,7 @@ impl Native {
         Native::build(
             "c++",
             "libshaderc-batch.cpp",
-            &["-std=c++20", "-pthread", "-lshaderc_shared"],
+            &["-std=c++20", "-pthread", "-lshaderc"],
         )
     }
 
