@@ -1,10 +1,11 @@
 //! The built-in constants, and the built-in names of types.
 
-use super::{UINT, UVEC2, UVEC3};
+use super::{UINT, UVEC2, UVEC3, needs};
 use crate::base::name_index::{NameIndex, name_index};
 use crate::glsl::Extension::{self, *};
 use crate::glsl::limits::Limit::{self, *};
 use crate::glsl::{Gate, Stages};
+use crate::spirv::Need;
 use crate::types::Type;
 
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +13,7 @@ pub struct BuiltinConstant {
     pub name: &'static str,
     pub gate: Gate,
     pub value: ConstantValue,
+    pub needs: &'static [Need],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +47,7 @@ impl BuiltinConstant {
 }
 
 const fn row(name: &'static str, gate: Gate, value: ConstantValue) -> BuiltinConstant {
-    BuiltinConstant { name, gate, value }
+    BuiltinConstant { name, gate, value, needs: &[] }
 }
 
 const fn int(name: &'static str, value: i32) -> BuiltinConstant {
@@ -261,7 +263,10 @@ static ROWS: &[BuiltinConstant] = &[
     uint("gl_RayFlagsSkipBuiltinPrimitivesNV", 256),
     uint("gl_RayFlagsSkipTrianglesEXT", 256).with(&[EXT_ray_flags_primitive_culling]),
     uint("gl_RayFlagsSkipAABBEXT", 512).with(&[EXT_ray_flags_primitive_culling]),
-    uint("gl_RayFlagsForceOpacityMicromap2StateEXT", 1024).with(&[EXT_opacity_micromap]),
+    BuiltinConstant {
+        needs: needs!(RayTracingOpacityMicromapEXT),
+        ..uint("gl_RayFlagsForceOpacityMicromap2StateEXT", 1024).with(&[EXT_opacity_micromap])
+    },
     uint("gl_HitKindFrontFacingTriangleEXT", 254),
     uint("gl_HitKindBackFacingTriangleEXT", 255),
     uint("gl_RayQueryCandidateIntersectionEXT", 0),

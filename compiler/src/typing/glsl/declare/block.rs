@@ -321,7 +321,6 @@ impl Checker<'_> {
         if outer.is(Storage::IO) && !words.contains(Words::TASK) {
             self.check_interface_type(
                 outer,
-                words,
                 if self.is_es() { self.types.innermost(ty) } else { ty },
                 name,
             );
@@ -365,7 +364,13 @@ impl Checker<'_> {
             qualifiers.set(DecorationKind::ArrayStrideIdEXT, &[size]);
         }
         if outer.is(Storage::IO) {
-            self.add_words(stated.words | outer.words - Words::PER_VERTEX, &mut qualifiers);
+            let mut words = stated.words | outer.words.difference(Words::PER_VERTEX);
+            // glslang lets this pass in a block, and there is only one thing that it can mean.
+            if self.lacks_flat(outer, stated.words | outer.words, ty) {
+                self.report(name.token, problems::made_flat(self.text(name.symbol)));
+                words = words.difference(Words::INTERPOLATION) | Words::FLAT;
+            }
+            self.add_words(words, &mut qualifiers);
         }
         qualifiers
     }

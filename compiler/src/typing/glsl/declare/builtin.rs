@@ -387,6 +387,7 @@ impl Checker<'_> {
         name: Symbol,
         token: TokenIndex,
     ) -> Binding {
+        row.needs.iter().for_each(|&need| self.modes_mut().need(need));
         let (types, limits) = (self.types, &self.context.options.limits);
         let in_essl = |precision| if self.is_es() { precision } else { Precision::None };
         let (constant, precision) = match row.value {

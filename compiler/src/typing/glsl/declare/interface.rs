@@ -70,7 +70,12 @@ impl Checker<'_> {
         };
         self.forbid_layouts(stated, "an input or output", is_block_only);
         let element = self.size_interface(stated, variable, name);
-        self.check_interface_type(stated, stated.words, element, name);
+        self.check_interface_type(stated, element, name);
+        if self.lacks_flat(stated, stated.words, element)
+            && !stated.qualifiers.has(DecorationKind::BuiltIn)
+        {
+            self.report(name.token, problems::needs_flat(self.text(name.symbol)));
+        }
         self.check_location(stated, element, name.token);
         self.add_words(stated.words, &mut variable.qualifiers);
         if stated.is(Storage::OUT) {
@@ -195,14 +200,17 @@ impl Checker<'_> {
         Type::Error
     }
 
-    /// `stated` gives the direction, and `words` are all that apply to the variable or member.
-    pub(super) fn check_interface_type(
-        &mut self,
-        stated: &Stated,
-        words: Words,
-        ty: Type,
-        name: Name,
-    ) {
+    /// Whether it is an input that cannot be interpolated, and does not say so.
+    pub(super) fn lacks_flat(&self, stated: &Stated, words: Words, ty: Type) -> bool {
+        let is_exact = |scalar: Scalar| scalar.is_integer() || scalar == Scalar::F64;
+        stated.is(Storage::IN)
+            && self.stage() == Some(Fragment)
+            && !words.intersects(Words::FLAT | Words::EXPLICIT | Words::PER_VERTEX)
+            && self.types.contains(ty, &|ty| ty.scalar().is_some_and(is_exact))
+    }
+
+    /// `stated` are the qualifiers of the variable, or of the member's block.
+    pub(super) fn check_interface_type(&mut self, stated: &Stated, ty: Type, name: Name) {
         let Some(stage) = self.stage() else { return };
         if stated.qualifiers.has(DecorationKind::BuiltIn) {
             return;
@@ -214,13 +222,7 @@ impl Checker<'_> {
         }
         let has =
             |test: fn(Scalar) -> bool| self.types.contains(ty, &|ty| ty.scalar().is_some_and(test));
-        let is_flat = words.intersects(Words::FLAT | Words::EXPLICIT | Words::PER_VERTEX);
         match (stage, is_output) {
-            (Fragment, false)
-                if !is_flat && has(|scalar| scalar.is_integer() || scalar == Scalar::F64) =>
-            {
-                self.report(name.token, problems::needs_flat(self.text(name.symbol)))
-            }
             (Vertex, false) if has(|scalar| scalar == Scalar::F64) => {
                 let gate = Gate::desktop(410).or(&[ARB_vertex_attrib_64bit, NV_gpu_shader5]);
                 self.require(gate, Subject::Phrase("a vertex input of doubles"), name.token);
@@ -335,6 +337,10 @@ impl Checker<'_> {
             Subject::Phrase(what),
             stated.token,
         );
+        if stated.decoration(DecorationKind::Location).is_some() {
+            let gate = Gate::since(440, 0).or(&[ARB_enhanced_layouts]);
+            self.require(gate, Subject::Phrase("the location of a block"), stated.token);
+        }
         let of_members = Words::INVARIANT | Words::INTERPOLATION | Words::CENTROID | Words::SAMPLE;
         self.forbid(stated, of_members, Flags::empty(), "a block, only on its members");
     }

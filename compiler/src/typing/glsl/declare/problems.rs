@@ -59,6 +59,7 @@ problems! {
 
     Error interface_type(what, ty) = "{what} cannot be or contain {ty}";
     Error needs_flat(name) = "`{name}` holds integers or doubles, which cannot be interpolated", "declare it `flat`";
+    Warning made_flat(name) = "`{name}` holds integers or doubles, so it is not interpolated", "declare it `flat`";
     Error needs_array(name, each) = "`{name}` must be an array, with an element for each {each}";
     Error array_size_conflict(name, size, wanted) = "`{name}` has {size} elements, but the stage needs {wanted}";
     Error component_overflow(ty, component) = "`{ty}` does not fit in a location from component {component} on";

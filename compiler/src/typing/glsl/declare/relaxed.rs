@@ -5,7 +5,7 @@
 
 use super::problems;
 use super::qualifiers::Stated;
-use crate::glsl::layouts::Storage;
+
 use crate::parse::glsl::syntax::Declarator;
 use crate::spirv::{DecorationKind, StorageClass};
 use crate::tree::{Binding, Variable};
@@ -41,8 +41,6 @@ impl Checker<'_> {
         let is_counter = self.types.innermost(ty) == COUNTER;
         if is_counter {
             qualifiers.flags |= Flags::VOLATILE | Flags::COHERENT;
-        } else if self.defaults().rules(Storage::UNIFORM).row_major {
-            qualifiers.flags |= Flags::ROW_MAJOR;
         }
         let ty = if is_counter { self.with_innermost(ty, Type::UINT) } else { ty };
         let home = self.home(stated, is_counter);
