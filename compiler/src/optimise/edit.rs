@@ -61,6 +61,16 @@ impl Function {
         pairs.iter().find(|[_, from]| *from == block.into()).map(|&[value, _]| value)
     }
 
+    pub(super) fn heads_loop(&self, block: Block) -> bool {
+        matches!(self.merge(block), Some((_, Some(_))))
+    }
+
+    /// The merge instruction of a header.
+    pub(super) fn merge_instruction(&self, header: Block) -> Value {
+        let insts = &self.blocks[header].insts;
+        insts[insts.len() - 2]
+    }
+
     pub(super) fn returns(&self, block: Block) -> bool {
         let last = self.terminator(block);
         self.is(last, Op::Return) || self.is(last, Op::ReturnValue)
@@ -81,7 +91,7 @@ impl Function {
 
     /// The selection or loop control mask of a header.
     pub(super) fn control_hints(&self, header: Block) -> u32 {
-        let merge = self.blocks[header].insts[self.body(header).len()];
+        let merge = self.merge_instruction(header);
         self.operands(merge).iter().find_map(|operand| operand.as_literal()).unwrap_or(0)
     }
 

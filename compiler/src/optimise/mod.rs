@@ -2,7 +2,7 @@
 //!
 //! Functions are optimised from the leaves of the call graph up, each in a query whose key is the
 //! function and its optimised callees, so permutations share all that they have in common. Only
-//! [`module`] runs for every unit.
+//! the entry point, which depends on the whole program, and [`module`] run for every unit.
 //!
 //! Invariant: an instruction that is not in the table of effects is never removed, merged or moved.
 
@@ -53,6 +53,10 @@ fn callees<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Vec<(Global, bool)> {
 
 #[salsa::tracked(no_eq)]
 fn optimise_function<'db>(db: &'db dyn Db, job: Job<'db>) -> Arc<Optimised> {
+    run(db, job)
+}
+
+fn run<'db>(db: &'db dyn Db, job: Job<'db>) -> Arc<Optimised> {
     let callee = |&(job, has_one_caller): &(Job<'db>, bool)| {
         let optimised = optimise_function(db, job).clone();
         (lower(db, job.routine(db)).global, Callee { optimised, has_one_caller })
@@ -65,7 +69,8 @@ fn optimise_function<'db>(db: &'db dyn Db, job: Job<'db>) -> Arc<Optimised> {
 /// The module without what it does not use, and the functions that it still has.
 pub fn optimise<'db>(db: &'db dyn Db, program: Program<'db>) -> (Module, Vec<Arc<Function>>) {
     let settings = settings(db, program);
-    let functions = reachable(optimise_roots(db, program, settings));
+    let roots = optimise_roots(db, program, settings);
+    let functions = reachable(&roots);
     let cx = Context::new(&db.store().globals, settings);
     let mut module = module::prune(&cx, program.module(db), &functions, program.options(db));
     let lowered = program.routines(db).iter().map(|&routine| lower(db, routine));
@@ -99,7 +104,7 @@ fn optimise_roots<'db>(
     db: &'db dyn Db,
     program: Program<'db>,
     settings: Settings,
-) -> Vec<&'db Arc<Optimised>> {
+) -> Vec<Arc<Optimised>> {
     let entry = program.module(db).entry.as_ref().map(|entry| entry.function);
     let names: Vec<Global> = program.routines(db).iter().map(|&r| lower(db, r).global).collect();
     let node = |(&name, &routine): (&Global, &Routine<'db>)| {
@@ -125,11 +130,17 @@ fn optimise_roots<'db>(
             Some((callee.job?, callee.mentions == 1 && callee.role == Role::Called))
         });
         let job = Job::new(db, routine, role, settings, callees.collect::<Vec<_>>());
+        if role == Role::Entry {
+            return vec![run(db, job)];
+        }
         // Running it now keeps queries from nesting as deeply as calls do.
         optimise_function(db, job);
         nodes.entry(name).and_modify(|node| node.job = Some(job));
     }
-    roots.iter().filter_map(|root| Some(optimise_function(db, nodes.get(root)?.job?))).collect()
+    roots
+        .iter()
+        .filter_map(|root| Some(optimise_function(db, nodes.get(root)?.job?).clone()))
+        .collect()
 }
 
 fn callees_first(nodes: &FxHashMap<Global, Node>, roots: &[Global]) -> Vec<Global> {

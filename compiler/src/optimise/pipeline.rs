@@ -42,7 +42,10 @@ pub fn run(
         pipeline.gather(role, callees, &known);
         pipeline.improve();
     }
-    Optimised::new(cx, compact(&pipeline.function), &known)
+    // Only the entry point is neither kept nor copied into callers.
+    let function =
+        if role == Role::Entry { pipeline.function } else { compact(&pipeline.function) };
+    Optimised::new(cx, function, &known)
 }
 
 struct Pipeline<'a> {

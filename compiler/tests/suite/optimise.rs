@@ -267,5 +267,5 @@ fn permutations_share_the_functions_that_they_have_in_common() {
         });
         assert!(project.compile("shader.frag", &options).module.is_some());
     }
-    assert_eq!(project.session.take_query_runs().get("optimise_function"), Some(&(2 + 3)));
+    assert_eq!(project.session.take_query_runs().get("optimise_function"), Some(&2));
 }

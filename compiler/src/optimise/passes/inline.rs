@@ -17,7 +17,7 @@ const SMALL_FOR_SIZE: usize = 24;
 const SMALL: usize = 100;
 /// A callee with one caller costs no space, but is optimised again with each function that takes
 /// it in. This many words bound the time that a long chain of them takes.
-const LARGEST: usize = 8192;
+const LARGEST: usize = 4096;
 /// Small callees may add this many words to a function, and as many as it had.
 const GROWTH: usize = 2048;
 

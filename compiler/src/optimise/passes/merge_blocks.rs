@@ -60,17 +60,13 @@ fn drop_idle_constructs(function: &mut Function, flow: &Flow) -> bool {
     changed
 }
 
-fn is_loop_header(function: &Function, block: Block) -> bool {
-    matches!(function.merge(block), Some((_, Some(_))))
-}
-
 fn absorb_successors(
     function: &mut Function,
     flow: &Flow,
     block: Block,
     is_gone: &mut SideTable<BlockData, bool>,
 ) {
-    let is_header = is_loop_header(function, block);
+    let is_header = function.heads_loop(block);
     let mut has_role = is_header || flow.is_merge(block) || flow.continued_loop(block).is_some();
     let mut last = block;
     while let Some(next) = function.jump_target(block)
@@ -85,8 +81,7 @@ fn absorb_successors(
             if has_role || flow.enclosing(block) != Some(header) {
                 break;
             }
-            let merge = function.blocks[header].insts[function.body(header).len()];
-            function.retarget(merge, next, block);
+            function.retarget(function.merge_instruction(header), next, block);
             has_role = true;
         }
         append(function, block, next);

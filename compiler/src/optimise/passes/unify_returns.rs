@@ -99,8 +99,7 @@ fn join_arms(function: &mut Function, header: Block, is_merge: &mut SideTable<Bl
     let exit = new_return(function);
     is_merge.grow(&function.blocks, true);
     is_merge[merge] = false;
-    let instruction = function.blocks[header].insts[function.body(header).len()];
-    function.retarget(instruction, merge, exit);
+    function.retarget(function.merge_instruction(header), merge, exit);
     ends.into_iter().for_each(|end| function.end_with_jump(end, exit));
 }
 

@@ -12,6 +12,8 @@ use rspirv::spirv::LoopControl;
 const MAX_TRIPS: usize = 1024;
 /// Under `-Os`, the words that a loop may grow by: about what its counter takes with it.
 const GROWTH_FOR_SIZE: usize = 48;
+/// The same for a loop around one that stays, whose copies seldom fold.
+const GROWTH_AROUND_LOOP: usize = 512;
 
 /// A loop that is left only from its header, after this many rounds.
 struct Counted {
@@ -42,7 +44,12 @@ pub fn unroll(cx: &Context, function: &mut Function, budget: &mut usize) -> bool
         let blocks: Vec<Block> = inside.copied().collect();
         let words: usize = blocks.iter().map(|&block| function.words(block)).sum();
         let growth = words * counted.trips.saturating_sub(1);
-        if growth > *budget || cx.settings.for_size && growth > GROWTH_FOR_SIZE {
+        let allowed = match blocks[1..].iter().any(|&block| function.heads_loop(block)) {
+            _ if cx.settings.for_size => GROWTH_FOR_SIZE,
+            true => GROWTH_AROUND_LOOP,
+            false => *budget,
+        };
+        if growth > allowed.min(*budget) {
             continue;
         }
         *budget -= growth;
