@@ -147,16 +147,7 @@ fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<
         );
         preprocessor_failed |= text.failed;
         requested = requested.union(text.requested);
-        pragmas = Pragmas {
-            use_storage_buffer: pragmas.use_storage_buffer || text.pragmas.use_storage_buffer,
-            use_vulkan_memory_model: pragmas.use_vulkan_memory_model
-                || text.pragmas.use_vulkan_memory_model,
-            use_variable_pointers: pragmas.use_variable_pointers
-                || text.pragmas.use_variable_pointers,
-            use_replicated_composites: pragmas.use_replicated_composites
-                || text.pragmas.use_replicated_composites,
-            invariant_all: pragmas.invariant_all || text.pragmas.invariant_all,
-        };
+        pragmas = pragmas.union(text.pragmas);
         if source > 0 {
             enabled = enabled.union(resolved.extensions);
             modes.merge(&resolved.modes).into_iter().for_each(|problem| report.whole(problem));

@@ -106,6 +106,24 @@ pub struct Pragmas {
     pub use_variable_pointers: bool,
     pub use_replicated_composites: bool,
     pub invariant_all: bool,
+    pub shader_64bit_indexing: bool,
+    pub promote_uint32_indices: bool,
+}
+
+impl Pragmas {
+    /// Those of either of two sources.
+    pub fn union(self, other: Pragmas) -> Pragmas {
+        Pragmas {
+            use_storage_buffer: self.use_storage_buffer || other.use_storage_buffer,
+            use_vulkan_memory_model: self.use_vulkan_memory_model || other.use_vulkan_memory_model,
+            use_variable_pointers: self.use_variable_pointers || other.use_variable_pointers,
+            use_replicated_composites: self.use_replicated_composites
+                || other.use_replicated_composites,
+            invariant_all: self.invariant_all || other.invariant_all,
+            shader_64bit_indexing: self.shader_64bit_indexing || other.shader_64bit_indexing,
+            promote_uint32_indices: self.promote_uint32_indices || other.promote_uint32_indices,
+        }
+    }
 }
 
 /// Where the tokens of a unit stand, for debug information.

@@ -22,6 +22,8 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             ("use_storage_buffer", _) => &mut self.pragmas.use_storage_buffer,
             ("use_vulkan_memory_model", _) => &mut self.pragmas.use_vulkan_memory_model,
             ("use_replicated_composites", _) => &mut self.pragmas.use_replicated_composites,
+            ("shader_64bit_indexing", _) => &mut self.pragmas.shader_64bit_indexing,
+            ("promote_uint32_indices", _) => &mut self.pragmas.promote_uint32_indices,
             ("use_variable_pointers", _) if !self.setup.target.has_spirv(3) => {
                 return self.report(spot, problems::pragma_needs_spirv(name));
             }
