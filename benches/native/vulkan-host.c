@@ -319,7 +319,8 @@ static void begin_commands(void) {
                                &(VkCommandBufferBeginInfo){TYPE(COMMAND_BUFFER_BEGIN_INFO)}));
 }
 
-// Submits the commands and waits for them. Gives the seconds that they took.
+// Submits the commands and waits for them. Gives the seconds of processor time, which for a
+// software driver is the work done, however busy the machine is.
 static double finish_commands(void) {
     VkMemoryBarrier written = {TYPE(MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                .dstAccessMask =
@@ -329,12 +330,12 @@ static double finish_commands(void) {
                          &written, 0, NULL, 0, NULL);
     CHECK(vkEndCommandBuffer(commands));
     struct timespec start, end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &start);
     VkSubmitInfo submit = {TYPE(SUBMIT_INFO), .commandBufferCount = 1,
                            .pCommandBuffers = &commands};
     CHECK(vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE));
     CHECK(vkQueueWaitIdle(queue));
-    clock_gettime(CLOCK_MONOTONIC, &end);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &end);
     return (end.tv_sec - start.tv_sec) + (end.tv_nsec - start.tv_nsec) * 1e-9;
 }
 

@@ -71,7 +71,7 @@ impl Device {
         self.say(&format!("draw vertex fragment {vertices}"))
     }
 
-    /// Runs the pipeline on the bytes that were bound, and gives the seconds that it took.
+    /// Runs the pipeline on the bytes that were bound, and gives the processor time.
     pub fn run(&mut self) -> Result<f64> {
         Ok(self.ask("run")?.trim().parse()?)
     }
