@@ -34,7 +34,12 @@ impl Type {
     pub fn random(random: &mut Rng, structs: &[Type]) -> Type {
         let ty = match random.u8(0..16) {
             0 => Type::Matrix(random.usize(2..=3)),
-            1..=2 => Type::Array(Box::new(Type::random(random, structs)), random.usize(1..=4)),
+            1..=2 => {
+                let element = Type::random(random, structs);
+                // glslc folds some constructors of one matrix, such as `mat2[1](m)`, to garbage.
+                let shortest = if matches!(element, Type::Vector(..)) { 1 } else { 2 };
+                Type::Array(Box::new(element), random.usize(shortest..=4))
+            }
             3..=4 if !structs.is_empty() => pick(random, structs).clone(),
             5..=9 => Type::Vector(*pick(random, &SCALARS), random.usize(2..=4)),
             _ => Type::Vector(*pick(random, &SCALARS), 1),
