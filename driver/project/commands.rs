@@ -8,7 +8,7 @@ use crate::tools::{Job, Product, Tool};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
-use serde_json::value::RawValue;
+
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -40,12 +40,12 @@ pub fn plan(database: &Path, read: &mut Vec<PathBuf>) -> Result<Plan> {
     read.push(database.to_owned());
     let text =
         std::fs::read_to_string(database).map_err(|error| Problem::cannot_read(database, error))?;
-    let entries: Vec<&RawValue> = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| {
+    let entries: Vec<Entry> =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
             Problem::cannot_read(database, error).help("expected a JSON compilation database")
         })?;
-    let add = |mut found: Found, (index, entry): (usize, &&RawValue)| {
-        if let Err(reason) = found.add_entry(folder_of(database), entry.get()) {
+    let add = |mut found: Found, (index, entry): (usize, &Entry)| {
+        if let Err(reason) = found.add_entry(folder_of(database), entry) {
             let message =
                 format!("entry {} of {}: {reason}", index + 1, crate::disk::shown(database));
             found.problems.push(Problem::new("bad_command", message));
@@ -73,8 +73,7 @@ pub fn plan(database: &Path, read: &mut Vec<PathBuf>) -> Result<Plan> {
 }
 
 impl Found {
-    fn add_entry(&mut self, base: &Path, json: &str) -> std::result::Result<(), String> {
-        let entry: Entry = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    fn add_entry(&mut self, base: &Path, entry: &Entry) -> std::result::Result<(), String> {
         let split;
         let words: Vec<&str> = match (&entry.arguments, &entry.command) {
             (Some(arguments), _) => arguments.iter().map(|word| &*word.0).collect(),

@@ -2,7 +2,7 @@
 
 use super::Project;
 use super::finder::Finder;
-use super::manifest::{Entry, Manifest, Name, Pattern, Profile, Rule};
+use super::manifest::{Entry, Manifest, Name, Profile, Rule};
 use super::template::{self, Template};
 use crate::compiler::options::{Options, Stage};
 use crate::compiler::session::{Request, Source};
@@ -14,6 +14,7 @@ use crate::{disk, spelling};
 use indexmap::IndexMap;
 use indicatif::HumanCount;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -83,30 +84,35 @@ struct Expansion<'a> {
 }
 
 impl<'a> Expansion<'a> {
-    fn files_of(&mut self, entry: &Entry) -> Result<Vec<&'a Path>> {
-        let takes = |pattern: &Pattern, file: &Path, has_stage: bool| {
-            (has_stage || entry.stage.is_some() || pattern.is_literal())
-                && pattern.matcher.is_match(file)
-        };
-        let all = || self.finder.files.iter().map(|(file, &has_stage)| (file.as_path(), has_stage));
+    fn files_of(&mut self, entry: &Entry) -> Result<BTreeSet<&'a Path>> {
+        let known = &self.finder.files;
+        let mut files: BTreeSet<&Path> = BTreeSet::new();
+        if entry.files.is_empty() {
+            files.extend(known.keys().map(PathBuf::as_path));
+        }
         for pattern in &entry.files {
-            if !all().any(|(file, has_stage)| takes(pattern, file, has_stage)) {
-                let known: Vec<_> = all().filter_map(|(file, _)| file.to_str()).collect();
+            let found: Vec<_> = match pattern.glob {
+                None => known.get_key_value(Path::new(&pattern.text)).into_iter().collect(),
+                Some(_) => {
+                    let with_stage =
+                        known.iter().filter(|(_, has_stage)| **has_stage || entry.stage.is_some());
+                    with_stage.filter(|(file, _)| pattern.matches(file)).collect()
+                }
+            };
+            if found.is_empty() {
                 let problem =
-                    Problem::new("no_shaders", format!("no shader matches `{}`", pattern.text()));
+                    Problem::new("no_shaders", format!("no shader matches `{}`", pattern.text));
                 let problem = problem.at(Some(&pattern.place));
-                if pattern.is_literal() {
-                    return Err(problem.suggesting(pattern.text(), &known));
+                if pattern.glob.is_none() {
+                    let names: Vec<_> = known.keys().filter_map(|file| file.to_str()).collect();
+                    return Err(problem.suggesting(&pattern.text, &names));
                 }
                 self.plan.problems.push(problem.warning());
             }
+            files.extend(found.into_iter().map(|(file, _)| file.as_path()));
         }
-        let is_taken = |&(file, has_stage): &(&Path, bool)| {
-            (entry.files.is_empty()
-                || entry.files.iter().any(|pattern| takes(pattern, file, has_stage)))
-                && !entry.skip.iter().any(|pattern| pattern.matcher.is_match(file))
-        };
-        Ok(all().filter(is_taken).map(|(file, _)| file).collect())
+        files.retain(|file| !entry.skip.iter().any(|pattern| pattern.matches(file)));
+        Ok(files)
     }
 
     fn options(&self, entry: &Entry, file: &Path, entry_point: Option<&str>) -> Options {

@@ -3,7 +3,8 @@
 use super::manifest::Manifest;
 use crate::problem::{Problem, Result};
 use crate::spelling;
-use globset::GlobSet;
+use globset::GlobMatcher;
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,8 @@ use walkdir::{DirEntry, WalkDir};
 pub struct Finder {
     pub root: PathBuf,
     /// Files that the manifest takes whatever they are called.
-    named: GlobSet,
+    named: FxHashSet<PathBuf>,
+    globs: Vec<GlobMatcher>,
     /// Every folder that was searched.
     pub folders: Vec<PathBuf>,
     /// The candidates, from the root, each with whether it gives its own stage.
@@ -26,14 +28,22 @@ fn is_hidden(name: &OsStr) -> bool {
 
 impl Finder {
     pub fn new(root: &Path, out: &Path, manifest: &Manifest) -> Result<Finder> {
-        let named = manifest.shaders.iter().flat_map(|entry| {
-            let patterns = entry.files.iter();
-            patterns.filter(|pattern| pattern.is_literal() || entry.stage.is_some())
-        });
-        let named = GlobSet::new(named.map(|pattern| pattern.matcher.glob()));
-        let named = named.map_err(|error| Problem::new("bad_pattern", error))?;
-        let mut finder =
-            Finder { root: root.to_owned(), named, folders: Vec::new(), files: BTreeMap::new() };
+        let (mut named, mut globs) = (FxHashSet::default(), Vec::new());
+        for entry in &manifest.shaders {
+            for pattern in &entry.files {
+                match &pattern.glob {
+                    Some(glob) => globs.extend(entry.stage.map(|_| glob.clone())),
+                    None => _ = named.insert(pattern.text.as_str().into()),
+                }
+            }
+        }
+        let mut finder = Finder {
+            root: root.to_owned(),
+            named,
+            globs,
+            folders: Vec::new(),
+            files: BTreeMap::new(),
+        };
         finder.search(out)?;
         Ok(finder)
     }
@@ -75,7 +85,9 @@ impl Finder {
         let name = path.strip_prefix(&self.root).ok()?;
         let has_stage =
             spelling::stage_of(path).is_some() || (extension == "glsl" && has_stage_pragma(path));
-        (has_stage || self.named.is_match(name)).then_some((name, has_stage))
+        let is_named =
+            || self.named.contains(name) || self.globs.iter().any(|glob| glob.is_match(name));
+        (has_stage || is_named()).then_some((name, has_stage))
     }
 
     /// Whether a new search would see the file at `path` otherwise than this one did.

@@ -96,7 +96,12 @@ pub fn push<T>(list: &mut Vec<T>, value: T) -> Option<()> {
 impl<S> Flag<S> {
     /// What is left of `word` after this flag's name.
     fn matches<'a>(&self, word: &'a str) -> Option<&'a str> {
-        let mut rests = self.names.split(' ').filter_map(|name| word.strip_prefix(name));
+        // A compilation database brings many thousands of words here, so this works on bytes.
+        let names = self.names.as_bytes().split(|&byte| byte == b' ');
+        let is_prefix = |name: &&[u8]| {
+            name.len() <= word.len() && name.iter().zip(word.bytes()).all(|(a, b)| *a == b)
+        };
+        let mut rests = names.filter(is_prefix).map(|name| &word[name.len()..]);
         match self.takes {
             Takes::Joined(_) => rests.find(|rest| !rest.is_empty()),
             Takes::Either(_) => rests.next(),

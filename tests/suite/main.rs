@@ -3,6 +3,7 @@
 mod build;
 mod commands;
 mod diagnostics;
+mod faults;
 mod manifest;
 mod packs;
 mod random_edits;

@@ -119,7 +119,7 @@ impl Tree {
         self.files(folder).into_keys().collect()
     }
 
-    fn spawn(&self, args: &str, stderr: Stdio) -> Child {
+    pub fn spawn(&self, args: &str, stderr: Stdio) -> Child {
         let mut command = Command::new(PROGRAM);
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap()

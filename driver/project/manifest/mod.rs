@@ -3,7 +3,7 @@
 mod node;
 mod shader;
 
-pub use shader::{Entry, Pattern, Rule};
+pub use shader::{Entry, Rule};
 
 use super::settings::{DEBUG_LEVELS, OPTIMIZATION_LEVELS, SWITCHES, Settings, TARGETS};
 use super::template::Template;

@@ -7,6 +7,7 @@ use crate::problem::{Place, Problem, Result};
 use crate::project::settings::{Settings, is_identifier};
 use crate::project::template::Template;
 use globset::{GlobBuilder, GlobMatcher};
+use std::path::Path;
 
 #[derive(Default)]
 pub struct Entry {
@@ -24,17 +25,15 @@ pub struct Entry {
 
 /// A path or a glob, from the manifest's folder.
 pub struct Pattern {
-    pub matcher: GlobMatcher,
+    pub text: String,
+    /// None for a plain path.
+    pub glob: Option<GlobMatcher>,
     pub place: Place,
 }
 
 impl Pattern {
-    pub fn text(&self) -> &str {
-        self.matcher.glob().glob()
-    }
-
-    pub fn is_literal(&self) -> bool {
-        !self.text().contains(['*', '?', '[', '{'])
+    pub fn matches(&self, file: &Path) -> bool {
+        self.glob.as_ref().map_or_else(|| file == &self.text, |glob| glob.is_match(file))
     }
 }
 
@@ -73,11 +72,15 @@ fn pattern(node: Node) -> Result<Pattern> {
             .problem("shaders must be inside the manifest's folder")
             .help("move the manifest up"));
     }
-    let glob = GlobBuilder::new(text)
-        .literal_separator(true)
-        .build()
-        .map_err(|error| node.problem(error))?;
-    Ok(Pattern { matcher: glob.compile_matcher(), place: node.place() })
+    let glob = text
+        .contains(['*', '?', '[', '{'])
+        .then(|| GlobBuilder::new(text).literal_separator(true).build());
+    let glob = glob.transpose().map_err(|error| node.problem(error))?;
+    Ok(Pattern {
+        text: text.to_owned(),
+        glob: glob.map(|glob| glob.compile_matcher()),
+        place: node.place(),
+    })
 }
 
 fn check_macro_name(key: &Key, name: &str) -> Result<()> {
