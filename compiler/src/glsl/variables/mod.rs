@@ -65,6 +65,10 @@ bitflags::bitflags! {
         const SECONDARY = 1 << 11;
         /// A member that its block has only while its extension is on.
         const OPTIONAL = 1 << 12;
+        /// The shader sees the `uint` variable as an `int`.
+        const SIGNED = 1 << 13;
+        /// It may be redeclared in this stage, but Vulkan lets no code of the stage use it.
+        const UNUSABLE = 1 << 14;
     }
 }
 

@@ -57,7 +57,7 @@ pub(super) const ROWS: &[BuiltinVariable] = &[
 
     ballot("gl_SubGroupSizeARB", UINT, B::SubgroupSize),
     ballot("gl_SubGroupInvocationARB", UINT, B::SubgroupLocalInvocationId),
-    ballot("gl_SIMDGroupSizeAMD", INT, B::SubgroupSize).with(&[AMD_gcn_shader]),
+    ballot("gl_SIMDGroupSizeAMD", UINT, B::SubgroupSize).with(&[AMD_gcn_shader]).and(Traits::SIGNED),
     wide_mask("gl_SubGroupEqMaskARB", B::SubgroupEqMask),
     wide_mask("gl_SubGroupGeMaskARB", B::SubgroupGeMask),
     wide_mask("gl_SubGroupGtMaskARB", B::SubgroupGtMask),

@@ -16,6 +16,11 @@ const DRAWING: Stages = VERTEX.and(Stages::TASK).and(Stages::MESH);
 const VIEWING: Stages = BEFORE_GEOMETRY.and(GEOMETRY).and(Stages::FRAGMENT).and(Stages::MESH);
 const LAYERS: &[Extension] = &[ARB_shader_viewport_layer_array, NV_viewport_array2];
 
+const LAYER: BuiltinVariable = output("gl_Layer", INT, B::Layer, VERTEX.and(EVALUATION))
+    .with(LAYERS)
+    .and(Traits::REDECLARABLE)
+    .needs(needs!(ShaderLayer));
+
 const fn draw(name: &'static str, builtin: B, stages: Stages) -> BuiltinVariable {
     input(name, INT, builtin, stages).gate(Gate::desktop(460)).needs(needs!(DrawParameters))
 }
@@ -45,7 +50,6 @@ pub(super) const ROWS: &[BuiltinVariable] = &[
     draw("gl_DrawIDARB", B::DrawIndex, DRAWING).with(&[ARB_shader_draw_parameters]),
 
     input("gl_PatchVerticesIn", INT, B::PatchVertices, Stages::TESSELLATION),
-    input("gl_PatchVerticesIn", INT, B::PatchVertices, GEOMETRY).with(&[NV_gpu_shader5]),
     input("gl_PrimitiveID", INT, B::PrimitiveId, Stages::TESSELLATION),
     input("gl_InvocationID", INT, B::InvocationId, CONTROL),
     input("gl_TessCoord", VEC3, B::TessCoord, EVALUATION),
@@ -63,8 +67,9 @@ pub(super) const ROWS: &[BuiltinVariable] = &[
     output("gl_Layer", INT, B::Layer, GEOMETRY).and(Traits::REDECLARABLE),
     output("gl_ViewportIndex", INT, B::ViewportIndex, GEOMETRY).gate(Gate::desktop(410).or(&[ARB_viewport_array])).needs(needs!(MultiViewport)),
 
-    output("gl_Layer", INT, B::Layer, BEFORE_GEOMETRY).with(LAYERS).and(Traits::REDECLARABLE).needs(needs!(ShaderLayer)),
-    output("gl_ViewportIndex", INT, B::ViewportIndex, BEFORE_GEOMETRY).with(LAYERS).needs(needs!(ShaderViewportIndex)),
+    LAYER,
+    LAYER.in_stages(CONTROL).and(Traits::UNUSABLE),
+    output("gl_ViewportIndex", INT, B::ViewportIndex, VERTEX.and(EVALUATION)).with(LAYERS).needs(needs!(ShaderViewportIndex)),
     output("gl_PrimitiveShadingRateEXT", INT, B::PrimitiveShadingRateKHR, VERTEX.and(GEOMETRY)).with(&[EXT_fragment_shading_rate])
         .and(Traits::PRECISION_ON_DESKTOP).needs(needs!(FragmentShadingRateKHR)),
     blocks::VIEWPORT_MASK.in_stages(LAST),

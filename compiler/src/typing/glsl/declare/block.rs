@@ -316,7 +316,12 @@ impl Checker<'_> {
         if is_builtin {
             return ty;
         }
-        let may_lack_size = !self.is_es() || is_last && outer.is(Storage::RESOURCE | Storage::HEAP);
+        // Link sizes an array by its indices only in a variable, and a buffer may end in an open one.
+        let is_type = outer.has(Special::BufferReference) || outer.has(Special::BufferType);
+        let may_lack_size = match is_last && outer.is(Storage::RESOURCE | Storage::HEAP) {
+            true => !outer.has(Special::ShaderRecord),
+            false => !self.is_es() && !is_type && !outer.is(Storage::HEAP),
+        };
         let ty = self.check_sizes(ty, name, may_lack_size);
         if outer.is(Storage::IO) && !words.contains(Words::TASK) {
             self.check_interface_type(
@@ -458,7 +463,7 @@ impl Checker<'_> {
         let ty = self.with_dimensions(block, &instance.dimensions);
         let is_single = stated.has(Special::PushConstant)
             || stated.has(Special::ShaderRecord)
-            || stated.is(Storage::HEAP);
+            || stated.is(Storage::HEAP | Storage::SHARED);
         if instance.initializer.is_some() {
             self.report(instance.name.token, problems::unwanted_initializer("a block"));
         } else if is_single && !instance.dimensions.is_empty() {

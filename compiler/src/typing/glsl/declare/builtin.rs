@@ -153,7 +153,7 @@ impl Checker<'_> {
         if !found.stages().contains(self.stage()?) {
             return Some(Binding::Error);
         }
-        self.note_use(found);
+        self.note_use(found, token);
         Some(self.builtin_binding(found, name, token))
     }
 
@@ -164,6 +164,8 @@ impl Checker<'_> {
         // Where two blocks of a stage have the member, the later asks for less.
         if let Some(row) = blocks.flat_map(|block| block.members).rfind(|row| row.name == text) {
             self.require(row.gate, Subject::Word(row.name), token);
+        } else if let Some(found) = self.find_builtin(name) {
+            self.note_use(found, token);
         }
     }
 
@@ -188,6 +190,9 @@ impl Checker<'_> {
                         self.operation(low, Type::Vector(scalar, 2), &[variable], token),
                         Type::Scalar(Scalar::U64),
                     )
+                }
+                (Some(row), Type::UINT) if row.is(Traits::SIGNED) => {
+                    (&BITCAST, variable, Type::INT)
                 }
                 _ => return variable,
             };
@@ -216,9 +221,7 @@ impl Checker<'_> {
     }
 
     fn has_index_aliases(&self) -> bool {
-        self.context.options.relaxed.is_some()
-            && self.is_vulkan()
-            && self.stage() == Some(Stage::Vertex)
+        self.is_relaxed() && self.stage() == Some(Stage::Vertex)
     }
 
     pub(super) fn require_builtin(&mut self, found: Found, name: Symbol, token: TokenIndex) {
@@ -246,8 +249,17 @@ impl Checker<'_> {
         self.report(token, problem);
     }
 
-    /// Some built-ins cannot be redeclared once code has used them.
-    fn note_use(&mut self, found: Found) {
+    /// Some built-ins limit what may be declared once code has used them.
+    fn note_use(&mut self, found: Found, token: TokenIndex) {
+        if let Found::Variable(row) = found
+            && row.is(Traits::UNUSABLE)
+        {
+            self.require_stages(
+                Stages::ALL.except(row.gate.stages),
+                Subject::Word(row.name),
+                token,
+            );
+        }
         let used = Used::of(found);
         if self.modes().is_some_and(|modes| !modes.used.contains(used)) {
             self.modes_mut().used |= used;

@@ -71,6 +71,9 @@ impl Checker<'_> {
                 self.declare(name, Binding::Local(local));
             }
         }
+        if self.is_relaxed() {
+            self.add_leaf_parameters();
+        }
         let end = self.function_body(body);
         self.scopes.leave();
         self.signature = None;
@@ -142,6 +145,12 @@ impl Checker<'_> {
             ty = self.check_sizes(ty, name, false);
         }
         self.require_arithmetic(ty, type_token);
+        if ty.scalar().is_none() && self.types.contains(ty, &|ty| self.is_buffer_type(ty)) {
+            self.report(
+                type_token,
+                problems::misplaced_type(self.types.display(ty), "a parameter"),
+            );
+        }
         let mut qualifiers = stated.qualifiers;
         qualifiers.precision = self.precision(base, qualifiers.precision, type_token);
         qualifiers.flags |= match stated.storage {

@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 type Parameter = (&'static str, RangeInclusive<i64>);
 
 const POSITIVE: RangeInclusive<i64> = 1..=i32::MAX as i64;
-const SCOPE: Parameter = ("the scope", 0..=6);
+const SCOPE: Parameter = ("the scope", 2..=3);
 const ROWS: Parameter = ("the number of rows", POSITIVE);
 const COLUMNS: Parameter = ("the number of columns", POSITIVE);
 const LENGTH: Parameter = ("the number of components", POSITIVE);

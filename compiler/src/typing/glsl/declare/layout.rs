@@ -106,7 +106,7 @@ impl Checker<'_> {
         }
         let value = match (row.values, value) {
             (None, None) if row.effect == Effect::DriverPacking => {
-                if self.context.options.relaxed.is_none() {
+                if !self.is_relaxed() {
                     let what = format_args!("`{text}` layout: use `std140` or `std430`");
                     self.report(token, problems::not_in_spirv(what));
                 }

@@ -7,6 +7,7 @@ mod block;
 mod builtin;
 mod defaults;
 mod feedback;
+mod flatten;
 mod function;
 mod generic;
 mod heap;
@@ -62,6 +63,9 @@ impl<'a> Checker<'a> {
                 names.iter().for_each(|name| self.bind(name.symbol, Binding::Error))
             }
         }
+        if self.is_relaxed() && self.scopes.is_global() {
+            self.flatten();
+        }
     }
 
     /// Binds a name that must be new in its scope.
@@ -97,6 +101,11 @@ impl<'a> Checker<'a> {
 
     fn is_vulkan(&self) -> bool {
         self.dialect.target.is_vulkan()
+    }
+
+    /// Whether `GL_EXT_vulkan_glsl_relaxed` holds.
+    fn is_relaxed(&self) -> bool {
+        self.context.options.relaxed.is_some() && self.is_vulkan()
     }
 
     fn is_es(&self) -> bool {

@@ -36,7 +36,7 @@ pub struct Modes {
 }
 
 bitflags::bitflags! {
-    /// The built-ins whose redeclaration must come before their use.
+    /// The built-ins whose use limits what may be declared.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub(super) struct Used: u8 {
         const INPUT_BLOCK = 1 << 0;
@@ -44,6 +44,9 @@ bitflags::bitflags! {
         const PRIMITIVE_BLOCK = 1 << 2;
         const FRAG_COORD = 1 << 3;
         const FRAG_DEPTH = 1 << 4;
+        const POINT_INDICES = 1 << 5;
+        const LINE_INDICES = 1 << 6;
+        const TRIANGLE_INDICES = 1 << 7;
     }
 }
 
@@ -55,9 +58,15 @@ impl Used {
                 Some(IoArray::OutputPrimitives) => Used::PRIMITIVE_BLOCK,
                 _ => Used::OUTPUT_BLOCK,
             },
-            Found::Variable(row) if row.builtin == Some(BuiltIn::FragCoord) => Used::FRAG_COORD,
-            Found::Variable(row) if row.builtin == Some(BuiltIn::FragDepth) => Used::FRAG_DEPTH,
-            _ => Used::empty(),
+            Found::Variable(row) => match row.builtin {
+                Some(BuiltIn::FragCoord) => Used::FRAG_COORD,
+                Some(BuiltIn::FragDepth) => Used::FRAG_DEPTH,
+                Some(BuiltIn::PrimitivePointIndicesEXT) => Used::POINT_INDICES,
+                Some(BuiltIn::PrimitiveLineIndicesEXT) => Used::LINE_INDICES,
+                Some(BuiltIn::PrimitiveTriangleIndicesEXT) => Used::TRIANGLE_INDICES,
+                _ => Used::empty(),
+            },
+            Found::Constant(_) => Used::empty(),
         }
     }
 }
@@ -189,6 +198,14 @@ impl Checker<'_> {
             {
                 let wanted = format!("at most {}, which is `{}`", self.limit(limit), limit.name());
                 self.report(token, problems::layout_value(row.name, value, wanted));
+            }
+            let is_of_meshes =
+                self.stage() == Some(Stage::Mesh) && !self.dialect.has(NV_mesh_shader);
+            if is_of_meshes
+                && value == 0
+                && matches!(row.effect, Effect::Count(Count::Vertices | Count::Primitives))
+            {
+                self.report(token, problems::layout_value(row.name, value, "at least 1"));
             }
             let modes = self.modes_mut();
             row.needs.iter().for_each(|&need| modes.need(need));

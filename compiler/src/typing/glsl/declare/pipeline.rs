@@ -1,7 +1,7 @@
 //! Turns the modes of a whole shader into its execution model and execution modes.
 
 use super::builtin::variable_of;
-use super::modes::{IO_ARRAYS, Modes};
+use super::modes::{IO_ARRAYS, Modes, Used};
 use super::problems;
 use crate::base::Problem;
 use crate::glsl::Extension::*;
@@ -260,11 +260,7 @@ impl Builder<'_> {
 
     fn workgroup(&mut self) {
         let (modes, size) = (self.modes, self.modes.local_size());
-        if modes
-            .count(Count::TileShadingRate(0))
-            .or(modes.count(Count::TileShadingRate(1)))
-            .is_some()
-        {
+        if (0..3).any(|axis| modes.count(Count::TileShadingRate(axis)).is_some()) {
             let rate = [0, 1, 2].map(|axis| modes.count(Count::TileShadingRate(axis)).unwrap_or(1));
             self.add(M::TileShadingRateQCOM, &rate);
         } else if modes.has_specialized_size() && self.target.has_spirv(6) {
@@ -298,6 +294,23 @@ impl Builder<'_> {
             Group::OutputPrimitive,
             "its output primitive, such as `layout(triangles) out;`",
         );
+        for (used, mode, name, layout) in [
+            (Used::POINT_INDICES, M::OutputPoints, "gl_PrimitivePointIndicesEXT", "points"),
+            (Used::LINE_INDICES, M::OutputLinesEXT, "gl_PrimitiveLineIndicesEXT", "lines"),
+            (
+                Used::TRIANGLE_INDICES,
+                M::OutputTrianglesEXT,
+                "gl_PrimitiveTriangleIndicesEXT",
+                "triangles",
+            ),
+        ] {
+            let is_other =
+                self.modes.mode_of(Group::OutputPrimitive).is_some_and(|own| own != mode);
+            if self.modes.used.contains(used) && is_other {
+                self.problems
+                    .push(problems::layout_lacks(name, format_args!("layout({layout}) out")));
+            }
+        }
     }
 
     /// The modes that need nothing but to be declared.

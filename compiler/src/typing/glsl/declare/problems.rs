@@ -78,6 +78,8 @@ problems! {
     Error missing_binding(name) = "the atomic counter `{name}` needs a `binding`";
     Error missing_tile_location(name) = "the attachment `{name}` needs a `location`";
     Error subpass_with_tile_image() = "a subpass input cannot be used together with `GL_EXT_shader_tile_image`";
+    Error flattened_array() = "an array of opaque members can only be used with constant indices",
+        "each of its elements becomes a uniform of its own: move the array out of the struct";
     Warning ignored_when_relaxed(what, name) = "the {what} of `{name}` is ignored, since it becomes a member of a block";
 
     Error needs_block(word) = "`{word}` can only declare a block", "put the variable in one: `{word} Name {{ ... }};`";

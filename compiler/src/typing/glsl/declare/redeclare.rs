@@ -125,7 +125,7 @@ impl Checker<'_> {
         };
         if let Binding::Local(local) = binding {
             self.out.body.locals[local].qualifiers.flags |= stated.flags();
-        } else if let Some(id) = self.amend(binding, change).filter(|_| found.is_none()) {
+        } else if let Some(id) = self.amend(binding, change) {
             self.out.summary.variables.push((id, name.token));
         }
     }

@@ -25,8 +25,8 @@ struct Home {
 
 impl Checker<'_> {
     pub(super) fn is_gathered(&self, ty: Type) -> bool {
-        let is_relaxed = self.context.options.relaxed.is_some() && self.is_vulkan();
-        is_relaxed && (self.types.innermost(ty) == COUNTER || !self.types.contains_opaque(ty))
+        let is_plain = || self.types.innermost(ty) == COUNTER || !self.types.contains_opaque(ty);
+        self.is_relaxed() && is_plain() || self.is_flattened(ty)
     }
 
     pub(super) fn gather(&mut self, stated: &Stated, declarator: &Declarator, ty: Type) {
@@ -50,9 +50,10 @@ impl Checker<'_> {
             name.token,
         );
         self.declare(name, binding);
+        self.add_leaf_uniforms(name.symbol, ty, name.token);
     }
 
-    fn with_innermost(&self, ty: Type, inner: Type) -> Type {
+    pub(super) fn with_innermost(&self, ty: Type, inner: Type) -> Type {
         let array = self.types.as_array(ty);
         array.map_or(inner, |array| {
             self.types.array(self.with_innermost(array.element, inner), array.length)

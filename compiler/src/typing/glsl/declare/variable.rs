@@ -157,7 +157,7 @@ impl Checker<'_> {
             )
         } else if has_value && self.types.contains(ty, &is_stateful) {
             problems::unwanted_initializer(format_args!("`{shown}`"))
-        } else if self.is_buffer_type(ty) {
+        } else if self.types.contains(ty, &|ty| self.is_buffer_type(ty)) {
             problems::misplaced_type(shown, "used outside a heap")
         } else {
             return;
