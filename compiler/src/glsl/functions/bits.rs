@@ -44,7 +44,7 @@ builtins! {
         unpackSnorm2x16(UINT) -> VEC2 = unpack(UnpackSnorm2x16), precision(High);
         unpackHalf2x16(UINT) -> VEC2 = unpack(UnpackHalf2x16), precision(Medium);
     }
-    under gated(Gate::desktop(400).or(&[ARB_gpu_shader_fp64, NV_gpu_shader5])) => {
+    under gated(Gate::desktop(150)) => {
         packDouble2x32(UVEC2) -> scalar(F64) = std450(PackDouble2x32);
         unpackDouble2x32(scalar(F64)) -> UVEC2 = std450(UnpackDouble2x32);
     }

@@ -258,10 +258,8 @@ builtins! {
     under gated(Gate::since(400, 320).or(GPU_SHADER5)) => {
         textureGatherOffsets(ANY) = GATHER.with(A::OFFSETS);
     }
-    under gated(Gate::desktop(400).or(&[ARB_texture_query_lod])).only_in(Stages::DERIVATIVES) => {
+    under gated(Gate::desktop(150).or(&[ARB_texture_query_lod])).only_in(Stages::DERIVATIVES) => {
         textureQueryLod(ANY) = QUERY_LOD, precision(High);
-    }
-    under extension(&[ARB_texture_query_lod]).only_in(Stages::DERIVATIVES) => {
         textureQueryLOD(ANY) = QUERY_LOD, precision(High);
     }
     under gated(Gate::desktop(430)) => {

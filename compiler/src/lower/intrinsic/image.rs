@@ -197,7 +197,7 @@ impl Lowerer<'_> {
             mask |= self.texel_coherence(access, operands);
         }
         let (texel, target) = (access.image.texel, self.settings.target);
-        if target.has_spirv(4) && texel.is_integer() {
+        if target.has_spirv(4) && matches!(texel, Scalar::I32 | Scalar::U32) {
             mask |= if texel.is_signed() { Mask::SIGN_EXTEND } else { Mask::ZERO_EXTEND };
         }
         mask.set(

@@ -52,7 +52,7 @@ impl Shape {
     fn datum(self, given: Option<Type>) -> Type {
         match (self.call.op, given) {
             (ImageOp::Atomic(_), Some(ty @ Type::Vector(F16, 2 | 4)))
-                if self.image.texel == F32 =>
+                if self.image.texel.is_float() =>
             {
                 ty
             }
