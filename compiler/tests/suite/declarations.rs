@@ -11,6 +11,14 @@ fn opengl() -> Options {
     options(|options| options.target = Target::OPENGL)
 }
 
+/// Link then has nothing to say about bindings and locations.
+fn automatic() -> Options {
+    options(|options| {
+        options.interface.auto_bindings = true;
+        options.interface.auto_locations = true;
+    })
+}
+
 fn relaxed() -> Options {
     options(|options| {
         options.language.relaxed = Some(RelaxedRules::default());
@@ -71,7 +79,7 @@ fn arrays_get_their_sizes_from_values_redeclarations_and_indices() {
 
 #[test]
 fn qualifiers_must_suit_their_declaration() {
-    check(
+    check_with(
         "layout(location = 0) flat smooth in float a; // error: layout_conflict
         layout(location = 0) flat out float b; // error: misplaced_qualifier
         uniform buffer sampler s; // error: repeated_qualifier
@@ -79,12 +87,13 @@ fn qualifiers_must_suit_their_declaration() {
         buffer float d; // error: needs_block
         void f(uniform int p) {} // error: misplaced_qualifier
         void main() { shared int e; } // error: misplaced_qualifier",
+        &automatic(),
     );
 }
 
 #[test]
 fn layout_qualifiers_are_checked_by_name_value_and_place() {
-    let compiled = check(
+    let compiled = check_with(
         "layout(locaton = 0) in float a; // error: unknown_layout
         layout(LOCATION = 1) in float b;
         layout(location) in float c; // error: layout_needs_value
@@ -93,6 +102,7 @@ fn layout_qualifiers_are_checked_by_name_value_and_place() {
         layout(location = 4, binding = 0) in float f; // error: misplaced_layout
         layout(push_constant, binding = 0) uniform P { int g; }; // error: misplaced_layout
         void main() {}",
+        &automatic(),
     );
     assert_eq!(compiled.diagnostics[0].help.as_deref(), Some("did you mean `location`?"));
 }
@@ -449,4 +459,14 @@ fn mesh_indices_must_suit_the_primitive() {
         layout(triangles, max_vertices = 3, max_primitives = 1) out;
         void main() { gl_PrimitiveLineIndicesEXT[0] = uvec2(0); } // error: layout_lacks",
     ));
+}
+
+#[test]
+fn a_struct_that_doubles_at_each_level_is_refused_once() {
+    let level = |n: u32| {
+        let expected = if n == 15 { "// error: struct_too_large" } else { "" };
+        format!("struct S{n} {{ S{} a, b; }}; {expected}\n", n - 1)
+    };
+    let levels: String = (1..=20).map(level).collect();
+    check(&format!("struct S0 {{ int a; }};\n{levels}S20 s; void main() {{}}"));
 }

@@ -420,14 +420,18 @@ impl Checker<'_> {
         if !of.members.iter().any(|member| member.offset.is_some() || may_be_huge(member)) {
             return;
         }
-        let mut placed: Vec<std::ops::Range<u32>> = Vec::with_capacity(names.len());
+        let (mut placed, mut highest) =
+            (Vec::<std::ops::Range<u32>>::with_capacity(names.len()), 0);
         for ((member, name), offset) in
             of.members.iter().zip(names).zip(rules.offsets(self.types, of))
         {
             let (extent, text) =
                 (rules.within(member).extent(self.types, member.ty), self.text(name.symbol));
             let end = offset.saturating_add(extent.size);
-            let is_in_order = placed.last().is_none_or(|last| last.end <= offset);
+            // Only Vulkan lets a member lie before an earlier one.
+            let overlaps = offset < highest
+                && (!self.is_vulkan()
+                    || placed.iter().any(|other| other.start < end && offset < other.end));
             match member.offset {
                 _ if member.ty.is_error() => continue,
                 _ if offset == u32::MAX => {
@@ -437,14 +441,13 @@ impl Checker<'_> {
                     name.token,
                     problems::misaligned_offset(text, stated, extent.alignment),
                 ),
-                _ if !is_in_order && !self.is_vulkan()
-                    || placed.iter().any(|other| other.start < end && offset < other.end) =>
-                {
+                _ if overlaps => {
                     self.report(name.token, problems::overlapping_offset(text, offset))
                 }
                 _ => {}
             }
             placed.push(offset..end);
+            highest = highest.max(end);
         }
     }
 

@@ -14,6 +14,9 @@ use crate::types::{Flags, Precision, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
+/// SPIR-V's limit.
+const MAX_PARAMETERS: usize = 255;
+
 /// Bits of SPIR-V's function control.
 const INLINE: u32 = 1;
 const DONT_INLINE: u32 = 2;
@@ -87,6 +90,9 @@ impl Checker<'_> {
         let (result, result_precision) = self.result_of(function, &mut stated);
         let parameters =
             function.parameters.iter().map(|parameter| self.parameter(parameter)).collect();
+        if function.parameters.len() > MAX_PARAMETERS {
+            self.report(name.token, problems::too_many("parameters", MAX_PARAMETERS));
+        }
         let mut instruction = stated.instruction;
         match &mut instruction {
             Some(_) if function.body.is_some() => {
@@ -173,11 +179,15 @@ impl Checker<'_> {
     /// A function that was declared before keeps its first signature.
     fn declare_function(&mut self, name: Name, signature: Signature) -> Id<Signature> {
         let (text, signatures) = (self.text(name.symbol), &self.declarations.signatures);
-        let types = |of: &'_ Signature| {
-            of.parameters.iter().map(|parameter| parameter.ty).collect::<Vec<_>>()
+        let has_same_types = |other: &Signature| {
+            other
+                .parameters
+                .iter()
+                .map(|own| own.ty)
+                .eq(signature.parameters.iter().map(|own| own.ty))
         };
         let earlier = self.scopes.all(name.symbol).find_map(|binding| match binding {
-            Binding::Function(id) if types(&signatures[id]) == types(&signature) => Some(id),
+            Binding::Function(id) if has_same_types(&signatures[id]) => Some(id),
             _ => None,
         });
         if let Some(id) = earlier {

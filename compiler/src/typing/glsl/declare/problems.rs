@@ -24,7 +24,8 @@ problems! {
     Error type_parameters(ty, wanted) = "`{ty}` takes {wanted}";
     Error type_parameter(what, wanted) = "{what} must be {wanted}";
     Error misplaced_type(ty, place) = "`{ty}` cannot be {place}";
-    Error too_deep(limit) = "types may be nested at most {limit} deep";
+    Error too_many(what, limit) = "there may be at most {limit} {what}";
+    Error struct_too_large(depth, members) = "structs may be nested at most {depth} deep, with at most {members} members in all";
 
     Error repeated_qualifier(what) = "there can be only one {what}";
     Error misplaced_qualifier(word, place) = "`{word}` cannot be used on {place}";

@@ -13,6 +13,10 @@ use crate::typing::glsl::checker::Checker;
 
 /// SPIR-V's limit on the nesting of structs, which also bounds every recursion over a type.
 const MAX_DEPTH: usize = 255;
+/// SPIR-V's limit on the members of one struct.
+const MAX_MEMBERS: usize = 16383;
+/// The members of a struct and of all structs in it. It bounds the time of every walk over a type.
+const MAX_NESTED_MEMBERS: usize = 1 << 16;
 
 impl Checker<'_> {
     pub(in crate::typing::glsl) fn specified_type(&mut self, id: s::TypeId) -> Type {
@@ -73,7 +77,7 @@ impl Checker<'_> {
             self.require(Gate::since(430, 310), Subject::Phrase("an array of arrays"), token);
         }
         if dimensions.len() > MAX_DEPTH {
-            self.report(token, problems::too_deep(MAX_DEPTH));
+            self.report(token, problems::too_many("dimensions", MAX_DEPTH));
             return Type::Error;
         }
         for &(_, size) in dimensions.iter().rev() {
@@ -146,8 +150,8 @@ impl Checker<'_> {
             }
         }
         let mut ty = Type::Error;
-        if members.iter().any(|member| self.depth(member.ty, MAX_DEPTH) >= MAX_DEPTH) {
-            self.report(token, problems::too_deep(MAX_DEPTH));
+        if self.count_members(&members, 1, 0).is_none() {
+            self.report(token, problems::struct_too_large(MAX_DEPTH, MAX_NESTED_MEMBERS));
         } else {
             let name = name.map_or_else(|| self.symbol(""), |name| name.symbol);
             let members = members.into();
@@ -159,12 +163,14 @@ impl Checker<'_> {
         ty
     }
 
-    /// How deep structs are nested along the path through each one's first struct member.
-    fn depth(&self, ty: Type, limit: usize) -> usize {
-        let inner = |ty: Type| self.types.as_struct(self.types.innermost(ty));
-        std::iter::successors(inner(ty), |of| of.members.iter().find_map(|member| inner(member.ty)))
-            .take(limit)
-            .count()
+    /// Adds the members at every depth to `count`. None once a limit is passed.
+    fn count_members(&self, members: &[Member], depth: usize, count: usize) -> Option<usize> {
+        let count = Some(count + members.len())
+            .filter(|&count| count <= MAX_NESTED_MEMBERS && depth <= MAX_DEPTH)?;
+        let mut inner = members
+            .iter()
+            .filter_map(|member| self.types.as_struct(self.types.innermost(member.ty)));
+        inner.try_fold(count, |count, of| self.count_members(&of.members, depth + 1, count))
     }
 
     /// Adds a member to a struct or a block.
@@ -176,7 +182,10 @@ impl Checker<'_> {
         qualifiers: Qualifiers,
     ) {
         let Name { symbol: name, token } = declarator.name;
-        if members.iter().any(|earlier| earlier.name == name) {
+        if members.len() == MAX_MEMBERS {
+            self.report(token, problems::too_many("members", MAX_MEMBERS));
+        } else if members.len() < MAX_MEMBERS && members.iter().any(|earlier| earlier.name == name)
+        {
             self.report(token, problems::duplicate_member(self.text(name)));
         }
         if declarator.initializer.is_some() {
