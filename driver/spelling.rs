@@ -45,9 +45,18 @@ pub fn define(text: &str) -> Macro {
     Macro::Define { name: name.to_owned(), value: value.to_owned() }
 }
 
-/// The stage of `x.frag` or `x.frag.glsl`.
+/// `x.frag` for `x.frag.glsl` or `x.frag.hlsl`.
+pub fn without_language(name: &str) -> &str {
+    name.strip_suffix(".glsl").or(name.strip_suffix(".hlsl")).unwrap_or(name)
+}
+
+pub fn is_hlsl(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "hlsl")
+}
+
+/// The stage of `x.frag`, `x.frag.glsl` or `x.frag.hlsl`.
 pub fn stage_of(path: &Path) -> Option<Stage> {
     let name = path.file_name()?.to_string_lossy();
-    let (_, extension) = name.strip_suffix(".glsl").unwrap_or(&name).rsplit_once('.')?;
+    let (_, extension) = without_language(&name).rsplit_once('.')?;
     Stage::from_extension(extension)
 }

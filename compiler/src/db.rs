@@ -11,6 +11,7 @@ use crate::types::{Constant, Type, Types};
 pub struct Store {
     pub types: Types,
     pub declarations: Declarations,
+    pub hlsl: crate::hlsl::Tables,
     pub globals: Globals,
     /// What things are in the IR. The number stands for the settings that have a say in it.
     pub lowered_types: Memo<(Type, Option<Rules>, u32), Global>,

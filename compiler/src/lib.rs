@@ -18,6 +18,8 @@ mod tree;
 
 mod glsl;
 
+mod hlsl;
+
 mod ir;
 
 mod db;

@@ -1,6 +1,10 @@
 //! What a caller can ask for. Options are grouped by the stage that reads them, so that each
 //! query is keyed only by its own group.
 
+mod hlsl;
+
+pub use hlsl::{Conventions, HlslOptions};
+
 use std::path::PathBuf;
 
 /// Everything about one compile except its source.
@@ -198,6 +202,8 @@ pub struct Limits {
 /// Options that change what the source means.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LanguageOptions {
+    /// The source is HLSL, and not GLSL.
+    pub hlsl: Option<HlslOptions>,
     /// `GL_EXT_vulkan_glsl_relaxed`: loose uniforms and atomic counters are gathered into blocks.
     pub relaxed: Option<RelaxedRules>,
     pub limits: Limits,

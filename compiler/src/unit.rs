@@ -14,14 +14,19 @@ pub struct Outcome {
 }
 
 pub fn linked<'db>(db: &'db dyn Db, inputs: &[Input<'db>], options: &Options) -> &'db Linked<'db> {
-    let language = Language::new(db, options.target, &options.language);
+    let language = Language::of(db, options);
     link(db, Unit::new(db, inputs, language, Linking::new(db, &options.interface, options.code)))
 }
 
 pub fn compile<'db>(db: &'db dyn Db, inputs: &[Input<'db>], options: &Options) -> Outcome {
     let linked = linked(db, inputs, options);
-    Outcome {
-        words: linked.program.map(|program| emit(db, program).clone()),
-        problems: linked.problems.clone(),
-    }
+    let emitted = linked.program.map(|program| emit(db, program).clone());
+    let mut problems = linked.problems.clone();
+    problems.extend((emitted == Some(None)).then(|| (0, None, unknown_resource())));
+    Outcome { words: emitted.flatten(), problems }
+}
+
+crate::base::problem::problems! {
+    Error unknown_resource() = "a texture, sampler, buffer or interpolated input is chosen at run time, or is never given a value",
+        "Vulkan must know each one as it compiles: branch around its uses, or index an array of them";
 }

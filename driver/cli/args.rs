@@ -1,11 +1,11 @@
 //! The arguments of the native commands.
 
 use crate::build::Config;
-use crate::compiler::options::{DebugInfo, OptimizationLevel, Target};
+use crate::compiler::options::{Conventions, DebugInfo, OptimizationLevel, Target};
 use crate::plan::Shard;
 use crate::problem::Result;
 use crate::project::{
-    DEBUG_LEVELS, Definition, OPTIMIZATION_LEVELS, Origin, Project, Settings, TARGETS,
+    CONVENTIONS, DEBUG_LEVELS, Definition, OPTIMIZATION_LEVELS, Origin, Project, Settings, TARGETS,
 };
 use crate::report::{MessageFormat, Reporter};
 use crate::{disk, spelling};
@@ -129,7 +129,7 @@ pub struct ProjectArgs {
     dir: Option<PathBuf>,
     /// Build the glslc and glslang calls of a JSON compilation database instead
     #[arg(long, value_name = "FILE", conflicts_with_all = [
-        "out", "include", "define", "target_env", "optimize", "debug", "profile", "pack", "reflect", "depfiles"
+        "out", "include", "define", "target_env", "optimize", "debug", "conventions", "profile", "pack", "reflect", "depfiles"
     ])]
     commands: Option<PathBuf>,
     /// Write into this folder, not beside the sources
@@ -152,6 +152,9 @@ pub struct ProjectArgs {
     #[arg(short = 'g', long, value_name = "LEVEL", value_parser = one_of(DEBUG_LEVELS))]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "lines")]
     debug: Option<DebugInfo>,
+    /// Whose bindings, locations, layouts and names HLSL gets [default: dxc]
+    #[arg(long, value_name = "COMPILER", value_parser = one_of(CONVENTIONS))]
+    conventions: Option<Conventions>,
     /// debug, release, or a profile of the manifest
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
@@ -198,6 +201,7 @@ impl ProjectArgs {
             target: self.target_env,
             optimize: self.optimize,
             debug: self.debug,
+            conventions: self.conventions,
             ..Settings::default()
         };
         Ok(Project {

@@ -124,14 +124,16 @@ impl<'a> Expansion<'a> {
         options.warnings.lints = true;
         options.interface.entry_point = entry_point.map(str::to_owned);
         options.interface.source_entry_point = entry_point.map(str::to_owned);
-        for layer in [
+        let layers = [
             &self.manifest.settings,
             &self.profile.settings,
             &entry.settings,
             &self.project.settings,
-        ] {
-            layer.apply(&mut options);
-        }
+        ];
+        let is_hlsl =
+            layers.iter().rev().find_map(|layer| layer.is_hlsl).unwrap_or(spelling::is_hlsl(file));
+        options.language.hlsl = is_hlsl.then(Default::default);
+        layers.iter().for_each(|layer| layer.apply(&mut options));
         options
     }
 
@@ -163,7 +165,7 @@ impl<'a> Expansion<'a> {
         axes.sort_by(|a, b| a.name.cmp(&b.name));
 
         let path = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let path = path.strip_suffix(".glsl").unwrap_or(&path);
+        let path = spelling::without_language(&path);
         let (folder, file_name) = path.rsplit_once('/').unwrap_or((".", path));
         let profile = template::escape(&self.profile.name);
         let mut fields = vec![
@@ -246,7 +248,7 @@ impl<'a> Expansion<'a> {
                 "no_shaders",
                 format!("{} has no shaders", disk::shown(&self.finder.root)),
             );
-            let help = "a shader is named like x.frag or x.frag.glsl, or is a .glsl file with `#pragma shader_stage`";
+            let help = "a shader is named like x.frag, x.frag.glsl or x.frag.hlsl, or is a .glsl or .hlsl file with `#pragma shader_stage`";
             plan.problems.push(problem.help(help).warning());
         }
         Ok(plan)

@@ -83,8 +83,8 @@ impl Finder {
             return None;
         }
         let name = path.strip_prefix(&self.root).ok()?;
-        let has_stage =
-            spelling::stage_of(path).is_some() || (extension == "glsl" && has_stage_pragma(path));
+        let has_stage = spelling::stage_of(path).is_some()
+            || ((extension == "glsl" || extension == "hlsl") && has_stage_pragma(path));
         let is_named =
             || self.named.contains(name) || self.globs.iter().any(|glob| glob.is_match(name));
         (has_stage || is_named()).then_some((name, has_stage))

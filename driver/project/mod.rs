@@ -8,7 +8,7 @@ mod settings;
 mod starter;
 mod template;
 
-pub use settings::{DEBUG_LEVELS, Definition, OPTIMIZATION_LEVELS, Settings, TARGETS};
+pub use settings::{CONVENTIONS, DEBUG_LEVELS, Definition, OPTIMIZATION_LEVELS, Settings, TARGETS};
 pub use starter::write_starter;
 
 use crate::disk;

@@ -1,7 +1,8 @@
 //! Compiler options as one layer gives them: the manifest, a profile, a shader or the command line.
 
 use crate::compiler::options::{
-    DebugInfo, Macro, OptimizationLevel, Options, RelaxedRules, SpirvVersion, Target,
+    BindingShift, Conventions, DebugInfo, Macro, OptimizationLevel, Options, RelaxedRules,
+    ResourceKind, SpirvVersion, Target,
 };
 use crate::plan::{Axis, Choice, set_macro};
 use std::path::PathBuf;
@@ -23,12 +24,32 @@ pub const DEBUG_LEVELS: &[(&str, DebugInfo)] = &[
     ("full", DebugInfo::NonSemantic { source: true }),
 ];
 
+/// Whether each is HLSL.
+pub const LANGUAGES: &[(&str, bool)] = &[("glsl", false), ("hlsl", true)];
+
+pub const CONVENTIONS: &[(&str, Conventions)] =
+    &[("dxc", Conventions::Dxc), ("glslang", Conventions::Glslang)];
+
+pub const REGISTER_CLASSES: &[(&str, ResourceKind)] = &[
+    ("b", ResourceKind::UniformBuffer),
+    ("s", ResourceKind::Sampler),
+    ("t", ResourceKind::Texture),
+    ("u", ResourceKind::UnorderedAccess),
+];
+
 /// Sets an option that is on or off.
 pub type Switch = fn(&mut Options, bool);
 
 pub const SWITCHES: &[(&str, Switch)] = &[
     ("auto-bindings", |options, on| options.interface.auto_bindings = on),
     ("auto-locations", |options, on| options.interface.auto_locations = on),
+    ("hlsl-16bit-types", |options, on| {
+        options.language.hlsl.iter_mut().for_each(|it| it.sixteen_bit_types = on)
+    }),
+    ("hlsl-dx-position-w", |options, on| {
+        options.language.hlsl.iter_mut().for_each(|it| it.dx_position_w = on)
+    }),
+    ("hlsl-dx9", |options, on| options.language.hlsl.iter_mut().for_each(|it| it.dx9 = on)),
     ("invert-y", |options, on| options.code.invert_y = on),
     ("keep-names", |options, on| options.code.keep_names = on),
     ("lints", |options, on| options.warnings.lints = on),
@@ -46,6 +67,10 @@ pub struct Settings {
     pub spirv: Option<SpirvVersion>,
     pub optimize: Option<OptimizationLevel>,
     pub debug: Option<DebugInfo>,
+    pub is_hlsl: Option<bool>,
+    pub conventions: Option<Conventions>,
+    /// By the class of HLSL's registers.
+    pub register_shifts: Vec<BindingShift>,
     pub switches: Vec<(Switch, bool)>,
 }
 
@@ -60,6 +85,11 @@ impl Settings {
         options.target.spirv = self.spirv.unwrap_or(options.target.spirv);
         options.code.optimization = self.optimize.unwrap_or(options.code.optimization);
         options.code.debug = self.debug.unwrap_or(options.code.debug);
+        if let Some(hlsl) = &mut options.language.hlsl {
+            hlsl.conventions = self.conventions.unwrap_or(hlsl.conventions);
+            hlsl.shift_by_register |= !self.register_shifts.is_empty();
+            options.interface.shifts.extend(&self.register_shifts);
+        }
         self.switches.iter().for_each(|(set, on)| set(options, *on));
     }
 }

@@ -4,11 +4,11 @@ use super::flags::Takes::{Joined, Next, Nothing, Several};
 use super::flags::{self, Flag, Words, flag, push, refused, set};
 use super::glslc::place_named_resources;
 use super::messages::Style;
-use super::{FOR_HLSL, Invocation, Job, NO_HLSL, Product, VERSION, limits};
+use super::{Invocation, Job, NOT_IN_HLSL, Product, VERSION, choose_hlsl, limits};
 use crate::compiler::listing;
 use crate::compiler::options::{
-    BindingShift, DebugInfo, LimitDefaults, Macro, OptimizationLevel, Options, RelaxedRules,
-    ResourceKind, SpirvVersion, Stage, Target,
+    BindingShift, DebugInfo, HlslOptions, LimitDefaults, Macro, OptimizationLevel, Options,
+    RelaxedRules, ResourceKind, SpirvVersion, Stage, Target,
 };
 use crate::compiler::session::{Request, Source};
 use crate::output::Format;
@@ -24,6 +24,10 @@ struct Settings {
     client: Option<Target>,
     target: Option<Target>,
     spirv: Option<SpirvVersion>,
+    is_hlsl: bool,
+    hlsl: HlslOptions,
+    /// `-Od`, with which HLSL keeps the resources that it does not use.
+    is_unoptimised: bool,
     relaxed: bool,
     relaxed_rules: RelaxedRules,
     files: Vec<String>,
@@ -47,6 +51,7 @@ const NOT_HERE: &str = "this compiler has no such mode";
 #[rustfmt::skip]
 static FLAGS: &[Flag<Settings>] = &[
     flag("-D", Joined("NAME[=VALUE]"), "Define a macro", define),
+    flag("-D", Nothing, "The source is HLSL, as it is in files named .hlsl", |s, _| set(&mut s.is_hlsl, true)),
     flag("--D --define-macro", Next("NAME[=VALUE]"), "The same", define),
     flag("-U", Joined("NAME"), "Undefine a macro", undefine),
     flag("--U --undef-macro", Next("NAME"), "The same", undefine),
@@ -75,7 +80,7 @@ static FLAGS: &[Flag<Settings>] = &[
     flag("-Os", Nothing, "Optimise for size",
         |s, _| set(&mut s.options.code.optimization, OptimizationLevel::Size)),
     flag("-Od", Nothing, "Do not optimise",
-        |s, _| set(&mut s.options.code.optimization, OptimizationLevel::None)),
+        |s, _| set(&mut s.options.code.optimization, OptimizationLevel::None).and(set(&mut s.is_unoptimised, true))),
     flag("-g", Nothing, "Keep source text and lines", |s, _| set(&mut s.options.code.debug, DebugInfo::Lines)),
     flag("-g0", Nothing, "Strip names", |s, _| set(&mut s.options.code.debug, DebugInfo::Stripped)),
     flag("-gV", Nothing, "Add NonSemantic debug information",
@@ -126,6 +131,13 @@ static FLAGS: &[Flag<Settings>] = &[
         |s, _| set(&mut s.options.code.nan_clamp, true)),
     flag("--discard-is-terminate", Nothing, "discard ends the invocation in SPIR-V 1.6 too",
         |s, _| set(&mut s.options.code.discard_is_terminate, true)),
+    flag("--hlsl-iomap --hlsl-iomapper --hlsl-iomapping", Nothing, "Shift HLSL's bindings by the class of their register",
+        |s, _| set(&mut s.hlsl.shift_by_register, true)),
+    flag("--hlsl-enable-16bit-types", Nothing, "half and the min16 types have 16 bits", |s, _| set(&mut s.hlsl.sixteen_bit_types, true)),
+    flag("--hlsl-dx9-compatible", Nothing, "The samplers and semantics of Direct3D 9", |s, _| set(&mut s.hlsl.dx9, true)),
+    flag("--hlsl-dx-position-w", Nothing, "SV_Position.w is as in Direct3D", |s, _| set(&mut s.hlsl.dx_position_w, true)),
+    flag("--fua --flatten-uniform-array --flatten-uniform-arrays", Nothing, "Split HLSL's arrays of textures and samplers",
+        |s, _| set(&mut s.hlsl.flatten_arrays, true)),
     flag("-w --suppress-warnings", Nothing, "Say no warnings", |s, _| set(&mut s.options.warnings.suppress, true)),
     flag("-s", Nothing, "Say no errors either", |s, _| set(&mut s.messages.silent, true)),
     flag("--quiet", Nothing, "Do not print the files' names", |s, _| set(&mut s.messages.quiet, true)),
@@ -139,17 +151,16 @@ static FLAGS: &[Flag<Settings>] = &[
     flag("-dumpversion -dumpfullversion", Nothing, "Print the version of glslang that this stands in for",
         |s, _| set(&mut s.answer, Some(|| format!("{COMPATIBLE}\n")))),
     flag("-h --help", Nothing, "Print this text", |s, _| set(&mut s.answer, Some(help))),
-    refused("-D -fhlsl_functionality1 --auto-sampled-textures --fua", Nothing, FOR_HLSL),
-    refused("--hlsl- --flatten-uniform-", Joined(""), FOR_HLSL),
+    refused("-fhlsl_functionality1 --auto-sampled-textures", Nothing, NOT_IN_HLSL),
     refused("-i -m -q --dump-builtin-symbols", Nothing, NOT_SPIRV),
     refused("--reflect-", Joined(""), NOT_SPIRV),
     refused("-d -r --relaxed-errors --lto --nsf --no-storage-format --set-block-backing --uniform-base", Nothing, NOT_HERE),
-    refused("--validate-io --bindings-per-resource-type", Nothing, NOT_HERE),
+    refused("--hlsl-offsets --validate-io --bindings-per-resource-type", Nothing, NOT_HERE),
     refused("-u -V -G", Joined(""), NOT_HERE),
 ];
 
 fn help() -> String {
-    let heading = "Compiles GLSL to SPIR-V as glslang does. A file's extension gives its stage,\n\
+    let heading = "Compiles GLSL and HLSL to SPIR-V as glslang does. A file's extension gives its stage,\n\
         and a .conf file sets resource limits.\n\nUsage: glslang [option]... [file]...";
     flags::help(heading, FLAGS)
 }
@@ -236,6 +247,10 @@ impl Settings {
         options.language.limits.defaults = LimitDefaults::Glslang;
         let relaxed = self.relaxed && options.target.is_vulkan();
         options.language.relaxed = relaxed.then(|| self.relaxed_rules.clone());
+        if self.is_hlsl || self.files.iter().any(|name| spelling::is_hlsl(Path::new(name))) {
+            choose_hlsl(options, self.hlsl);
+            options.code.preserve_bindings |= self.is_unoptimised;
+        }
         // Unlike glslc, glslang strips names only on request.
         options.code.keep_names = options.code.debug != DebugInfo::Stripped;
         Ok(())
@@ -248,9 +263,6 @@ impl Settings {
             stages.insert(stage, vec![Source::Text { name: "stdin".into(), bytes: [].into() }]);
         }
         for name in &self.files {
-            if name.ends_with(".hlsl") {
-                return Err(NO_HLSL.into());
-            }
             let stage = self.options.stage.or_else(|| spelling::stage_of(Path::new(name)));
             let stage = stage.ok_or_else(|| format!("the name '{name}' gives no stage: use -S"))?;
             stages.entry(stage).or_default().push(Source::File(name.into()));

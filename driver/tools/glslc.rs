@@ -2,10 +2,10 @@
 
 use super::flags::Takes::{Either, Joined, Next, Nothing, Several};
 use super::flags::{self, Flag, Words, flag, push, refused, set};
-use super::{FOR_HLSL, Invocation, Job, NO_HLSL, Product, VERSION, limits};
+use super::{Invocation, Job, NOT_IN_HLSL, Product, VERSION, choose_hlsl, limits};
 use crate::compiler::options::{
-    BindingShift, DebugInfo, LimitDefaults, Macro, OptimizationLevel, Options, ResourceBinding,
-    ResourceKind, SpirvVersion, Stage, Target,
+    BindingShift, DebugInfo, HlslOptions, LimitDefaults, Macro, OptimizationLevel, Options,
+    ResourceBinding, ResourceKind, SpirvVersion, Stage, Target,
 };
 use crate::compiler::session::{Request, Source};
 use crate::output::Format;
@@ -20,6 +20,8 @@ struct Settings {
     /// The stage and language of the files that follow.
     stage: Option<Stage>,
     is_hlsl: Option<bool>,
+    entry_point: Option<String>,
+    hlsl: HlslOptions,
     inputs: Vec<Input>,
     limits: Vec<LimitText>,
     output: Option<String>,
@@ -39,6 +41,7 @@ struct Input {
     name: String,
     stage: Option<Stage>,
     is_hlsl: bool,
+    entry_point: Option<String>,
 }
 
 enum LimitText {
@@ -90,13 +93,17 @@ static FLAGS: &[Flag<Settings>] = &[
     flag("-MP", Nothing, "Add an empty rule for each header", |s, _| set(&mut s.phony, true)),
     flag("-std=", Joined("VERSION"), "Override #version, as in 450core or 310es",
         |s, w| set(&mut s.options.preprocessor.forced_version, Some(spelling::language_version(w.value)?))),
-    flag("-x", Either("glsl"), "The language of the files that follow",
+    flag("-x", Either("glsl|hlsl"), "The language of the files that follow",
         |s, w| set(&mut s.is_hlsl, Some(["glsl", "hlsl"].contains(&w.value).then_some(w.value == "hlsl")?))),
     flag("-w", Nothing, "Say no warnings", |s, _| set(&mut s.options.warnings.suppress, true)),
     flag("-Werror", Nothing, "Treat warnings as errors",
         |s, _| set(&mut s.options.warnings.as_errors, true)),
-    flag("-fentry-point=", Joined("NAME"), "Names an HLSL entry point; as in glslc, GLSL keeps main",
-        |_, _| Some(())),
+    flag("-fentry-point=", Joined("NAME"), "The entry point of the HLSL files that follow",
+        |s, w| set(&mut s.entry_point, Some(w.value.into()))),
+    flag("-fhlsl-iomap", Nothing, "Shift HLSL's bindings by the class of their register",
+        |s, _| set(&mut s.hlsl.shift_by_register, true)),
+    flag("-fhlsl-16bit-types", Nothing, "half and the min16 types have 16 bits",
+        |s, _| set(&mut s.hlsl.sixteen_bit_types, true)),
     flag("-fauto-bind-uniforms", Nothing, "Give bindings to resources that have none",
         |s, _| set(&mut s.options.interface.auto_bindings, true)),
     flag("-fauto-map-locations", Nothing, "Give locations to variables that have none",
@@ -131,12 +138,16 @@ static FLAGS: &[Flag<Settings>] = &[
         |s, _| set(&mut s.answer, Some(|| limits::show(LimitDefaults::Glslc)))),
     flag("--version", Nothing, "Print the version", |s, _| set(&mut s.answer, Some(version))),
     flag("-h --help", Nothing, "Print this text", |s, _| set(&mut s.answer, Some(help))),
-    refused("-fhlsl", Joined(""), FOR_HLSL),
-    refused("-fauto-combined-image-sampler", Nothing, FOR_HLSL),
+    refused("-fhlsl-offsets", Nothing, "GLSL keeps its own layouts, and HLSL always has these"),
+    refused("-fhlsl_functionality1 -fhlsl-functionality1", Nothing, NOT_IN_HLSL),
+    refused("-fauto-combined-image-sampler", Nothing, NOT_IN_HLSL),
 ];
 
 fn help() -> String {
-    flags::help("Compiles GLSL to SPIR-V as glslc does.\n\nUsage: glslc [options] file...", FLAGS)
+    flags::help(
+        "Compiles GLSL and HLSL to SPIR-V as glslc does.\n\nUsage: glslc [options] file...",
+        FLAGS,
+    )
 }
 
 /// The first line is what scripts parse: the glslc release whose command line this is.
@@ -177,8 +188,13 @@ pub fn place_named_resources(
 }
 
 fn input(settings: &mut Settings, name: &str) {
-    let is_hlsl = settings.is_hlsl.unwrap_or(name.ends_with(".hlsl"));
-    settings.inputs.push(Input { name: name.to_owned(), stage: settings.stage, is_hlsl });
+    let is_hlsl = settings.is_hlsl.unwrap_or(spelling::is_hlsl(Path::new(name)));
+    settings.inputs.push(Input {
+        name: name.to_owned(),
+        stage: settings.stage,
+        is_hlsl,
+        entry_point: settings.entry_point.clone(),
+    });
 }
 
 pub fn parse(directory: &Path, args: &[&str]) -> Result<Invocation, String> {
@@ -218,7 +234,6 @@ impl Settings {
         let names_rule = self.depfile.is_some() || self.rule_target.is_some();
         let faults = [
             (self.inputs.is_empty(), "no input files"),
-            (self.inputs.iter().any(|input| input.is_hlsl), NO_HLSL),
             (
                 several && !(self.each_file || self.assembly || self.prints_text()),
                 "linking multiple files is not supported. Use -c to compile files individually.",
@@ -257,6 +272,10 @@ impl Settings {
     fn job(&self, directory: &Path, input: &Input, mut options: Options) -> Job {
         options.stage = input.stage;
         options.default_stage = spelling::stage_of(Path::new(&input.name));
+        if input.is_hlsl {
+            options.interface.entry_point.clone_from(&input.entry_point);
+            choose_hlsl(&mut options, self.hlsl);
+        }
         let source = match input.name.as_str() {
             "-" => Source::Text { name: "<stdin>".into(), bytes: [].into() },
             name => Source::File(name.into()),

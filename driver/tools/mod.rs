@@ -9,6 +9,7 @@ mod run;
 
 pub use run::run;
 
+use crate::compiler::options::{Conventions, HlslOptions, Options};
 use crate::compiler::session::Request;
 use crate::output::Format;
 use crate::output::depfile::{Depfile, Rule};
@@ -85,6 +86,13 @@ pub enum Product {
     Dependencies(Rule),
 }
 
-const NO_HLSL: &str = "HLSL is not supported: this compiler reads GLSL only";
-const FOR_HLSL: &str = "it is for HLSL, and this compiler reads GLSL only";
+const NOT_IN_HLSL: &str = "this compiler has no such mode for HLSL";
+
+/// Makes `options` those of an HLSL source, whose entry point has one name inside and out.
+fn choose_hlsl(options: &mut Options, hlsl: HlslOptions) {
+    options.language.hlsl = Some(HlslOptions { conventions: Conventions::Glslang, ..hlsl });
+    let interface = &mut options.interface;
+    interface.source_entry_point =
+        interface.source_entry_point.take().or(interface.entry_point.clone());
+}
 const VERSION: &str = env!("CARGO_PKG_VERSION");

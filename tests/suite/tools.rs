@@ -96,11 +96,9 @@ fn faulty_calls_are_refused_by_name() {
         ("glslc none.vert", "cannot open input file: 'none.vert'"),
         ("glslc b.vert -o none/b.spv", "cannot open output file: 'none/b.spv'"),
         ("glslc b.vert x.frag", "Use -c"),
-        ("glslc -x hlsl b.vert", "HLSL is not supported"),
-        ("glslc -fhlsl-iomap b.vert", "'-fhlsl-iomap' is not supported"),
+        ("glslc -fhlsl-offsets b.vert", "'-fhlsl-offsets' is not supported"),
         ("glslc '-flimit=MaxFun 3' b.vert", "invalid resource limit: MaxFun"),
         ("glslang b.vert", "glslang: Error: no binary generation requested"),
-        ("glslang -V -D b.vert", "HLSL"),
         ("glslang -V -q b.vert", "'-q' is not supported"),
         ("glslang -V b.vert x.frag -o both.spv", "take one stage"),
     ] {

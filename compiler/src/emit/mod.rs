@@ -18,16 +18,17 @@ fn encode<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Encoded {
     Encoded::new(db.store(), lower(db, routine), true)
 }
 
+/// None if the program cannot be legalised.
 #[salsa::tracked(no_eq)]
-pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Arc<[u32]> {
+pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Option<Arc<[u32]>> {
     let (store, options) = (db.store(), program.options(db));
-    if options.optimization == OptimizationLevel::None {
+    if options.optimization == OptimizationLevel::None && !program.module(db).needs_legalising {
         let functions: Vec<_> =
             program.routines(db).iter().map(|&routine| encode(db, routine)).collect();
-        return writer::write(store, program.module(db), &functions, options);
+        return Some(writer::write(store, program.module(db), &functions, options));
     }
-    let (module, functions) = crate::optimise::optimise(db, program);
+    let (module, functions) = crate::optimise::optimise(db, program)?;
     let encoded: Vec<_> =
         functions.iter().map(|f| Encoded::new(store, f, options.keeps_local_names())).collect();
-    writer::write(store, &module, &encoded.iter().collect::<Vec<_>>(), options)
+    Some(writer::write(store, &module, &encoded.iter().collect::<Vec<_>>(), options))
 }

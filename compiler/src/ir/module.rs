@@ -30,6 +30,8 @@ pub struct Module {
     pub kept: Vec<Global>,
     /// Further names of specialization constants.
     pub aliases: Vec<(Global, Symbol)>,
+    /// Its functions are valid only once they are legalised.
+    pub needs_legalising: bool,
 }
 
 impl Module {
@@ -47,6 +49,7 @@ impl Module {
             references: Vec::new(),
             kept: Vec::new(),
             aliases: Vec::new(),
+            needs_legalising: false,
         }
     }
 }

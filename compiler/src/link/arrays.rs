@@ -32,7 +32,7 @@ fn with_length(types: &Types, ty: Type, length: u32) -> Type {
 }
 
 /// `ty`, with another type inside all of its array dimensions.
-fn with_innermost(types: &Types, ty: Type, innermost: Type) -> Type {
+pub(super) fn with_innermost(types: &Types, ty: Type, innermost: Type) -> Type {
     types.as_array(ty).map_or(innermost, |array| {
         types.array(with_innermost(types, array.element, innermost), array.length)
     })

@@ -5,11 +5,32 @@ use super::{Report, problems};
 use crate::options::{InterfaceOptions, ResourceKind, Stage, Target};
 use crate::spirv::DecorationKind::{Binding, DescriptorSet};
 use crate::spirv::StorageClass;
-use crate::tree::Variable;
+use crate::tree::{ResourceRules, Unbound, Variable};
 use crate::types::{ImageKind, Opaque, Type, Types};
 use rustc_hash::FxHashSet;
 
-fn kind_of(types: &Types, variable: &Variable) -> Option<ResourceKind> {
+fn kind_of(types: &Types, variable: &Variable, by_register: bool) -> Option<ResourceKind> {
+    let kind = vulkan_kind(types, variable)?;
+    Some(match kind {
+        _ if !by_register => kind,
+        ResourceKind::StorageBuffer if !variable.is_writable() => ResourceKind::Texture,
+        ResourceKind::StorageBuffer | ResourceKind::Image => ResourceKind::UnorderedAccess,
+        _ => kind,
+    })
+}
+
+/// As HLSL spells it.
+fn register_of(types: &Types, variable: &Variable) -> Option<String> {
+    let class = match kind_of(types, variable, true)? {
+        ResourceKind::Sampler | ResourceKind::CombinedSampler => 's',
+        ResourceKind::UniformBuffer => 'b',
+        ResourceKind::UnorderedAccess => 'u',
+        _ => 't',
+    };
+    Some(format!("{class}{}", variable.qualifiers.value(Binding)?))
+}
+
+fn vulkan_kind(types: &Types, variable: &Variable) -> Option<ResourceKind> {
     Some(match (types.innermost(variable.ty), variable.storage) {
         (Type::Sampler { .. }, _) => ResourceKind::Sampler,
         (Type::Image(image), _) => match image.kind {
@@ -42,6 +63,7 @@ impl Variables<'_> {
     pub(super) fn assign_bindings(
         &mut self,
         stage: Stage,
+        rules: ResourceRules,
         options: &InterfaceOptions,
         target: Target,
         report: &mut Report,
@@ -54,17 +76,19 @@ impl Variables<'_> {
         let span = |variable: &Variable| {
             if target.is_vulkan() { 1 } else { types.element_count(variable.ty).min(1 << 16) }
         };
+        let assigns_all = rules.unbound == Unbound::Assigned;
         let mut taken = FxHashSet::default();
         let mut unbound: Vec<(&mut Entry, u32, u32)> = Vec::new();
 
         for entry in self.entries.values_mut().filter(|entry| entry.variable.is_descriptor(types)) {
             let name = || entry.variable.display_name(types);
-            if let Some(given) = options
-                .resource_bindings
-                .iter()
-                .rev()
-                .find(|given| applies(given.stage) && given.name == name())
-            {
+            let has_register = |name: &str| {
+                rules.unbound != Unbound::Refused
+                    && register_of(types, &entry.variable).is_some_and(|it| it == name)
+            };
+            if let Some(given) = options.resource_bindings.iter().rev().find(|given| {
+                applies(given.stage) && (given.name == name() || has_register(&given.name))
+            }) {
                 entry.decorate(DescriptorSet, &[given.set]);
                 entry.decorate(Binding, &[given.binding]);
             }
@@ -73,7 +97,9 @@ impl Variables<'_> {
                 entry.decorate(DescriptorSet, &[set]);
             }
             let set = entry.variable.qualifiers.value(DescriptorSet).unwrap_or(0);
-            let Some(kind) = kind_of(types, &entry.variable) else { continue };
+            let Some(kind) = kind_of(types, &entry.variable, rules.shifts_by_register) else {
+                continue;
+            };
             let base = shift(options, stage, kind, set);
             match entry.variable.qualifiers.value(Binding) {
                 Some(binding) => {
@@ -81,16 +107,18 @@ impl Variables<'_> {
                     if base != 0 {
                         entry.decorate(Binding, &[first]);
                     }
-                    if options.auto_bindings {
+                    if options.auto_bindings || assigns_all {
                         taken.extend(
                             (first..first.saturating_add(span(&entry.variable)))
                                 .map(|binding| (set, binding)),
                         );
                     }
                 }
-                None if options.auto_bindings => {
-                    unbound.extend(entry.is_live().then_some((entry, set, base)))
+                None if options.auto_bindings || assigns_all => {
+                    let is_wanted = entry.is_live() || assigns_all && !entry.is_implied();
+                    unbound.extend(is_wanted.then_some((entry, set, base)))
                 }
+                None if rules.unbound == Unbound::Zero => {}
                 None if entry.variable.block(types).is_some()
                     || target.is_vulkan() && kind != ResourceKind::AccelerationStructure =>
                 {

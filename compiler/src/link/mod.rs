@@ -7,6 +7,7 @@ mod calls;
 mod debug;
 mod depth_textures;
 mod locations;
+mod names;
 mod problems;
 mod variables;
 
@@ -16,12 +17,12 @@ use crate::base::{Id, Place, Problem};
 use crate::glsl::Extensions;
 use crate::ir::{EntryPoint, Module, Operand};
 use crate::lower::{GlobalLowerer, Routine, Settings};
-use crate::options::{CodeOptions, InterfaceOptions, Stage};
+use crate::options::{CodeOptions, DebugInfo, InterfaceOptions, Stage, Target};
 use crate::preprocess::{Input, Pragmas, preprocess};
 use crate::resolve::{Definition, Language, resolve, typed};
 use crate::source::Db;
 use crate::spirv::{Capability, DecorationKind, Need};
-use crate::tree::{Pipeline, Variable};
+use crate::tree::{Pipeline, Restriction, Variable};
 use crate::types::{Constant, Value};
 use crate::typing::Typed;
 use calls::CallGraph;
@@ -133,7 +134,7 @@ fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<
         (first.modes.clone(), first.extensions, false);
     for (source, &input) in inputs.iter().enumerate() {
         let (text, resolved) = (preprocess(db, input), resolve(db, input, language));
-        items.extend((0..).zip(&resolved.definitions).map(|(index, &definition)| Item {
+        items.extend(resolved.definitions.iter().map(|&(index, definition)| Item {
             source,
             index,
             definition,
@@ -156,8 +157,12 @@ fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<
             }
         }
     }
-    let (pipeline, found) =
-        modes.finish(&db.store().types, &first.dialect, stage, &enabled, language.options(db));
+    let (pipeline, found) = match &first.pipeline {
+        Some(pipeline) => (pipeline.clone(), Vec::new()),
+        None => {
+            modes.finish(&db.store().types, &first.dialect, stage, &enabled, language.options(db))
+        }
+    };
     // A layout that is missing may only have been misspelt.
     if !report.has_errors() && !preprocessor_failed && !unit.linking(db).interface(db).no_link {
         let end = items
@@ -191,24 +196,32 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
         (db.store(), unit.linking(db).interface(db), unit.language(db).target(db));
     let is_complete = !report.has_errors() && !shader.preprocessor_failed;
     let graph = CallGraph::new(store, &shader.items, interface, is_complete, &mut report);
+    check_restrictions(&shader, &graph, target, &mut report);
     let mut variables = Variables::collect(store, &shader, &graph, &mut report);
+    let mut code = unit.linking(db).code(db);
     let depth_textures = variables.find_depth_textures(&shader);
-    variables.settle(&shader, interface, target, &mut report);
+    variables.name_blocks(&shader, &graph);
+    variables.settle(&shader, interface, target, code.preserve_bindings, &mut report);
     let constants = specialization_constants(store, &shader, &mut report);
     if report.has_errors() || shader.preprocessor_failed {
         return Linked { problems: report.0, ..Linked::default() };
     }
 
-    let code = unit.linking(db).code(db);
-    let settings = settings(db, unit, &shader, &variables);
+    let is_illegal = |(index, item): (usize, &Item)| {
+        item.typed.summary.needs_legalising && graph.is_reached(index)
+    };
+    let needs_legalising = shader.items.iter().enumerate().any(is_illegal);
+    // Legalisation does away with the functions and variables that such information describes.
+    if needs_legalising && matches!(code.debug, DebugInfo::NonSemantic { .. }) {
+        code.debug = DebugInfo::Lines;
+    }
+    let settings = settings(code, target, &shader, &variables);
     let mut lowerer = GlobalLowerer::new(store, settings);
     let hosted = if interface.no_link { Vec::new() } else { variables.take_hosted() };
     let mut module = variables.module(&mut lowerer);
-    let version = preprocess(db, unit.inputs(db)[0]).version;
-    module.source = [if version.is_es() { 1 } else { 2 }, version.number.into()]
-        .map(Operand::Literal)
-        .into_iter()
-        .collect();
+    module.needs_legalising = needs_legalising;
+    let source = resolve(db, unit.inputs(db)[0], unit.language(db)).source;
+    module.source = source.map(Operand::Literal).into_iter().collect();
     module.source_extensions = shader.requested;
     module.kept =
         constants.iter().chain(&shader.pipeline.constants).map(|&c| lowerer.constant(c)).collect();
@@ -260,8 +273,7 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     }
 }
 
-fn settings(db: &dyn Db, unit: Unit<'_>, shader: &Shader, variables: &Variables) -> Settings {
-    let (code, target) = (unit.linking(db).code(db), unit.language(db).target(db));
+fn settings(code: CodeOptions, target: Target, shader: &Shader, variables: &Variables) -> Settings {
     let summaries = || shader.items.iter().map(|item| &item.typed.summary);
     let needs_memory_model = summaries().any(|summary| summary.needs_memory_model);
     Settings {
@@ -279,6 +291,18 @@ fn settings(db: &dyn Db, unit: Unit<'_>, shader: &Shader, variables: &Variables)
         inverted_position: code.invert_y.then(|| variables.position()).flatten(),
         discard_is_terminate: code.discard_is_terminate,
         debug: code.debug,
+    }
+}
+
+fn check_restrictions(shader: &Shader, graph: &CallGraph, target: Target, report: &mut Report) {
+    for (_, item) in shader.items.iter().enumerate().filter(|&(index, _)| graph.is_reached(index)) {
+        for &Restriction { what, stages, spirv, token } in &item.typed.summary.restrictions {
+            if !stages.is_empty() && !stages.contains(&shader.stage) {
+                report.at(item.site(token), problems::wrong_stage(what, shader.stage));
+            } else if !target.has_spirv(spirv) {
+                report.at(item.site(token), problems::old_spirv(what, spirv));
+            }
+        }
     }
 }
 

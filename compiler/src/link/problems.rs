@@ -9,6 +9,8 @@ problems! {
     Error no_entry_point(name) = "the shader has no function `{name}`";
     Error entry_point_signature(name) = "the entry point `{name}` must be `void {name}()`";
     Error entry_point_called(name) = "the entry point `{name}` cannot be called";
+    Error wrong_stage(what, stage) = "`{what}` is not available in {stage} shaders";
+    Error old_spirv(what, minor) = "`{what}` needs SPIR-V 1.{minor}", "choose a newer target with `--target-env`";
     Error second_body(name) = "`{name}` has a body already";
     Error no_body(name) = "`{name}` is called, but has no body";
     Error recursion(name) = "`{name}` calls itself, and shaders cannot recurse";

@@ -8,7 +8,7 @@ use crate::glsl::Extension;
 use crate::ir::Module;
 use crate::lower::GlobalLowerer;
 use crate::options::{InterfaceOptions, Stage, Target};
-use crate::spirv::{Capability, DecorationKind, ExecutionMode, Need, StorageClass};
+use crate::spirv::{BuiltIn, Capability, DecorationKind, ExecutionMode, Need, StorageClass};
 use crate::tree::{Expr, ExprKind, Intrinsic, Variable};
 use crate::types::{Flags, Type};
 use indexmap::IndexMap;
@@ -34,6 +34,10 @@ pub(super) struct Variables<'a> {
 impl Entry<'_> {
     pub fn is_live(&self) -> bool {
         !self.used_as.is_empty()
+    }
+
+    pub fn is_implied(&self) -> bool {
+        self.variable.qualifiers.flags.contains(Flags::IMPLIED)
     }
 
     pub fn decorate(&mut self, kind: DecorationKind, literals: &[u32]) {
@@ -115,10 +119,15 @@ impl<'a> Variables<'a> {
         shader: &Shader,
         options: &InterfaceOptions,
         target: Target,
+        keeps_bindings: bool,
         report: &mut Report,
     ) {
+        self.allow_writes(shader);
         self.size_arrays(shader, report);
-        self.assign_bindings(shader.stage, options, target, report);
+        self.assign_bindings(shader.stage, shader.pipeline.resources, options, target, report);
+        if shader.pipeline.resources.drops_unused {
+            self.drop_unused(keeps_bindings);
+        }
         self.assign_locations(shader.stage, options, target, report);
         self.check_single_blocks(report);
         self.add_decorations(shader);
@@ -127,6 +136,23 @@ impl<'a> Variables<'a> {
                 entry.id = self.store.declarations.variables.intern(variable.clone());
             }
         }
+    }
+
+    fn allow_writes(&mut self, shader: &Shader) {
+        for key in shader.items.iter().flat_map(|item| &item.typed.summary.written) {
+            if let Some(entry) = self.entries.get_mut(key) {
+                entry.variable.to_mut().set_memory_flags(&self.store.types, Flags::READONLY, false);
+            }
+        }
+    }
+
+    fn drop_unused(&mut self, keeps_bindings: bool) {
+        let types = &self.store.types;
+        self.entries.retain(|_, entry| {
+            matches!(entry.variable.storage, StorageClass::Input | StorageClass::Output)
+                || entry.is_live()
+                || keeps_bindings && entry.variable.is_descriptor(types) && !entry.is_implied()
+        });
     }
 
     fn check_single_blocks(&self, report: &mut Report) {
@@ -171,6 +197,9 @@ impl<'a> Variables<'a> {
             match entry.variable.storage {
                 Workgroup if shared_blocks > 1 && is_shared_block(&entry.variable) => {
                     entry.decorate(DecorationKind::Aliased, &[])
+                }
+                Input if shader.stage == Stage::Fragment && is_about_lanes(&entry.variable) => {
+                    entry.decorate_by_default(DecorationKind::Flat, &[]);
                 }
                 Output => {
                     if has_streams {
@@ -244,6 +273,14 @@ impl<'a> Variables<'a> {
         }
         module
     }
+}
+
+/// Intrinsics read these in functions that do not know their stage.
+fn is_about_lanes(variable: &Variable) -> bool {
+    matches!(
+        variable.qualifiers.builtin(),
+        Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId)
+    )
 }
 
 /// Whether two files declare the same variable. One may leave an array's size to the other.

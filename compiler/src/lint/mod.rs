@@ -14,7 +14,7 @@ pub fn lints<'db>(
     db: &'db dyn Db,
     source: &'db Resolved<'db>,
 ) -> impl Iterator<Item = (Place, Problem)> {
-    (0..).zip(&source.definitions).flat_map(move |(item, &definition)| {
+    source.definitions.iter().flat_map(move |&(item, definition)| {
         let found = lint(db, definition).iter();
         found.map(move |(token, problem)| (Place { item, token: *token }, problem.clone()))
     })

@@ -235,7 +235,10 @@ impl<'a> Lowerer<'a> {
                 .for_each(|debug| std::mem::swap(&mut debug.tokens, &mut tokens))
         };
         swap_tokens(self);
-        let own = (std::mem::replace(&mut self.body, body), std::mem::take(&mut self.homes));
+        let own = (
+            std::mem::replace(&mut self.body, body),
+            std::mem::replace(&mut self.homes, vec![None; body.locals.len()]),
+        );
         self.statements(&body.statements);
         (self.body, self.homes) = own;
         swap_tokens(self);

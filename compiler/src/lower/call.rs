@@ -120,7 +120,7 @@ impl Lowerer<'_> {
         let root = body.exprs[body.root(argument)].kind;
         let is_shared = match root {
             ExprKind::Local(_) => false,
-            ExprKind::Dereference(..) => true,
+            ExprKind::Dereference(..) | ExprKind::Resource(..) => true,
             ExprKind::Global(variable) if declarations.variables[variable].is_writable() => true,
             _ => return false,
         };

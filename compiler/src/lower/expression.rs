@@ -44,7 +44,10 @@ impl Lowerer<'_> {
         self.body.base(id).is_some()
             || matches!(
                 self.body.exprs[id].kind,
-                ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Dereference(..)
+                ExprKind::Local(_)
+                    | ExprKind::Global(_)
+                    | ExprKind::Dereference(..)
+                    | ExprKind::Resource(..)
             )
     }
 
@@ -63,6 +66,7 @@ impl Lowerer<'_> {
             ExprKind::Local(_)
             | ExprKind::Global(_)
             | ExprKind::Dereference(..)
+            | ExprKind::Resource(..)
             | ExprKind::Index(..)
             | ExprKind::Operation(Operation::Extract(_) | Operation::Swizzle(_), _) => {
                 let mut place = self.place(id);
@@ -96,6 +100,10 @@ impl Lowerer<'_> {
             }
             ExprKind::Intrinsic(intrinsic, arguments) => {
                 self.intrinsic(intrinsic, &body.lists[arguments], expr)?
+            }
+            ExprKind::Address(resource) => {
+                let pointer = self.pointer(resource);
+                self.emit(Op::ConvertPtrToU, expr.ty, &[pointer])
             }
             ExprKind::Combine(texture, sampler) => self.combine(expr, texture, sampler),
             ExprKind::NonUniform(operand) => {

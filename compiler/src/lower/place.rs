@@ -92,6 +92,7 @@ impl Lowerer<'_> {
                 );
                 Place { rules: self.globals.rules_of(expr.ty), alignment, ..base }
             }
+            ExprKind::Resource(handle, form) => self.resource_place(handle, form),
             ExprKind::Index(base, index) => self.element_place(base, index),
             ExprKind::Operation(Operation::Extract(index), base) => {
                 let mut place = self.place(self.body.lists[base][0]);
@@ -130,6 +131,19 @@ impl Lowerer<'_> {
             rules: self.globals.rules_of(variable.ty),
             format: variable.qualifiers.format,
             ..base
+        }
+    }
+
+    fn resource_place(&mut self, handle: ExprId, form: Id<Variable>) -> Place {
+        let (handle, form) = (self.value(handle), &self.globals.store.declarations.variables[form]);
+        let (class, format) = (self.globals.storage_class(form.storage), form.qualifiers.format);
+        let pointee = self.globals.stored_type(form.ty, None, format);
+        let ty = self.globals.pointer_type(class, pointee);
+        let pointer = self.append(Op::ConvertUToPtr, Some(ty), &[handle]).into();
+        Place {
+            rules: self.globals.rules_of(form.ty),
+            format,
+            ..Place::new(pointer, Some(class), form.ty)
         }
     }
 

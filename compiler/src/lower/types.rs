@@ -162,8 +162,10 @@ impl GlobalLowerer<'_> {
             (_, Dim::Buffer) => (5, either(SampledBuffer, ImageBuffer)),
         };
         let is_multisampled_storage = image.multisampled && image.kind == ImageKind::Storage;
-        let format = format
-            .filter(|&format| image.kind == ImageKind::Storage && format != ImageFormat::Unknown);
+        let format = format.filter(|&format| {
+            format != ImageFormat::Unknown
+                && (image.kind == ImageKind::Storage || image.dim == Dim::Buffer)
+        });
         let is_wide = image.texel.bits() == 64;
         let capabilities = [
             by_dim,

@@ -14,6 +14,8 @@ pub struct Settings {
     pub special_floats: bool,
     /// NonSemantic debug information describes functions and variables, so they stay.
     pub keeps_frames: bool,
+    /// The entry point must take in all functions, and lose its handles.
+    pub legalises: bool,
 }
 
 pub struct Context<'a> {

@@ -66,16 +66,23 @@ fn run<'db>(db: &'db dyn Db, job: Job<'db>) -> Arc<Optimised> {
     Arc::new(pipeline::run(&cx, lower(db, job.routine(db)), job.role(db), &callees))
 }
 
-/// The module without what it does not use, and the functions that it still has.
-pub fn optimise<'db>(db: &'db dyn Db, program: Program<'db>) -> (Module, Vec<Arc<Function>>) {
+/// The module without what it does not use, and the functions that it still has. None if it
+/// cannot be legalised.
+pub fn optimise<'db>(
+    db: &'db dyn Db,
+    program: Program<'db>,
+) -> Option<(Module, Vec<Arc<Function>>)> {
     let settings = settings(db, program);
     let roots = optimise_roots(db, program, settings);
     let functions = reachable(&roots);
     let cx = Context::new(&db.store().globals, settings);
+    if settings.legalises && !functions.iter().all(|it| passes::is_legal(&cx, &it.function)) {
+        return None;
+    }
     let mut module = module::prune(&cx, program.module(db), &functions, program.options(db));
     let lowered = program.routines(db).iter().map(|&routine| lower(db, routine));
     module.needs.extend(module::addressing(&cx, program.module(db), lowered));
-    (module, functions.iter().map(|optimised| optimised.function.clone()).collect())
+    Some((module, functions.iter().map(|optimised| optimised.function.clone()).collect()))
 }
 
 fn settings<'db>(db: &'db dyn Db, program: Program<'db>) -> Settings {
@@ -86,6 +93,7 @@ fn settings<'db>(db: &'db dyn Db, program: Program<'db>) -> Settings {
         for_size: options.optimization == OptimizationLevel::Size,
         selects_vectors: module.target.has_spirv(4),
         special_floats: modes.any(|mode| special.iter().any(|&special| special as u32 == mode.0)),
+        legalises: module.needs_legalising,
         keeps_frames: matches!(options.debug, DebugInfo::NonSemantic { .. }),
     }
 }

@@ -41,6 +41,10 @@ pub fn run(
     if !lowered.order.is_empty() {
         pipeline.gather(role, callees, &known);
         pipeline.improve();
+        if role == Role::Entry && cx.settings.legalises {
+            pipeline.pass("legalise", passes::legalise);
+            pipeline.clean();
+        }
     }
     // Only the entry point is neither kept nor copied into callers.
     let function =

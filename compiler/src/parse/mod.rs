@@ -2,20 +2,31 @@
 
 mod expression;
 pub mod glsl;
+pub mod hlsl;
 mod parser;
 mod problems;
 mod recovery;
 mod statement;
 pub mod syntax;
 
+use crate::lex::Token;
 use crate::preprocess::Item;
 use crate::source::Db;
 use glsl::syntax::Syntax;
 
 #[salsa::tracked]
 pub fn parse<'db>(db: &'db dyn Db, item: Item<'db>) -> Syntax {
+    glsl::parse(&db.store().types.symbols, charged_tokens(db, item))
+}
+
+#[salsa::tracked]
+pub fn parse_hlsl<'db>(db: &'db dyn Db, item: Item<'db>) -> hlsl::syntax::Parsed {
+    hlsl::parse(&db.store().types.symbols, charged_tokens(db, item), Vec::new())
+}
+
+fn charged_tokens<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db [Token] {
     let tokens = item.tokens(db);
     // Stands for all that the later stages keep for one item.
     db.files().charge(1024 + 200 * tokens.len());
-    glsl::parse(&db.store().types.symbols, tokens)
+    tokens
 }

@@ -54,7 +54,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
 
     /// The name in a leading `defined X` or `defined(X)`, and the number of those tokens.
     #[inline]
-    fn defined_operand(&self, tokens: &[Token]) -> Option<(Token, usize)> {
+    pub fn defined_operand(&self, tokens: &[Token]) -> Option<(Token, usize)> {
         let (name, length) = match *tokens {
             [_, Token::OPEN_PAREN, name, Token::CLOSE_PAREN, ..] => (name, 4),
             [_, name, ..] => (name, 2),

@@ -5,7 +5,7 @@
 use crate::lex::Token;
 
 /// The offset of each item, and then the number of tokens.
-pub fn item_starts(tokens: &[Token]) -> Vec<usize> {
+pub fn item_starts(tokens: &[Token], is_hlsl: bool) -> Vec<usize> {
     let mut starts = Vec::with_capacity(2 + tokens.len() / 16);
     starts.push(0);
     let (mut at, mut after_function) = (0, 1);
@@ -16,8 +16,14 @@ pub fn item_starts(tokens: &[Token]) -> Vec<usize> {
         match tokens[found] {
             Token::OPEN_BRACE => {
                 at += closing_brace(&tokens[at..]);
-                // Only the body of a function follows a parenthesis or attributes.
-                if !matches!(tokens[..found], [.., Token::CLOSE_PAREN | Token::CLOSE_BRACKET]) {
+                // In GLSL only the body of a function follows a parenthesis or attributes.
+                let is_body = match is_hlsl {
+                    true => starts_declaration(&tokens[at..]),
+                    false => {
+                        matches!(tokens[..found], [.., Token::CLOSE_PAREN | Token::CLOSE_BRACKET])
+                    }
+                };
+                if !is_body {
                     continue;
                 }
                 after_function = starts.len();
@@ -29,6 +35,7 @@ pub fn item_starts(tokens: &[Token]) -> Vec<usize> {
                     continue;
                 }
             }
+            _ if is_hlsl && is_in_annotations(&tokens[starts[starts.len() - 1]..found]) => continue,
             _ => {}
         }
         starts.push(at);
@@ -37,6 +44,36 @@ pub fn item_starts(tokens: &[Token]) -> Vec<usize> {
         starts.push(tokens.len());
     }
     starts
+}
+
+/// Whether what follows a closing brace in HLSL is something new, and not the rest of a declaration.
+fn starts_declaration(rest: &[Token]) -> bool {
+    match *rest {
+        [name, next, ..] if name.is_name() => {
+            next.is_word() || matches!(next, Token::LESS | Token::SCOPE | Token::OPEN_BRACE)
+        }
+        [Token::STRUCT | Token::OPEN_BRACKET, ..] => true,
+        _ => false,
+    }
+}
+
+/// Whether an HLSL item ends inside `<...>`, where the annotations of effects have semicolons.
+fn is_in_annotations(item: &[Token]) -> bool {
+    /// It is asked at each semicolon, so a `<` that is never closed must not hold on for long.
+    const MAX_TOKENS: usize = 2048;
+    let (mut depth, mut at) = (0, 0);
+    while let Some(&token) = item.get(at).filter(|_| item.len() < MAX_TOKENS) {
+        at += 1;
+        match token {
+            Token::ASSIGN if depth <= 0 => return false,
+            Token::OPEN_BRACE => at += closing_brace(&item[at..]),
+            Token::LESS => depth += 1,
+            Token::GREATER => depth -= 1,
+            Token::SHIFT_RIGHT => depth -= 2,
+            _ => {}
+        }
+    }
+    depth > 0
 }
 
 /// The number of tokens up to and with the brace that closes an open one, or else all.

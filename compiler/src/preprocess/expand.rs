@@ -5,6 +5,7 @@ use super::problems;
 use super::run::{Carried, Cursor, Preprocessor};
 use crate::glsl::Extension;
 use crate::lex::{self, Class, Token};
+use crate::options::Conventions;
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -43,6 +44,25 @@ struct Argument {
 
 type Arguments = SmallVec<[Argument; 8]>;
 
+/// HLSL's other words are keywords only in some places, which its parser knows.
+const HLSL_KEYWORDS: [Token; 15] = [
+    Token::IF,
+    Token::ELSE,
+    Token::SWITCH,
+    Token::CASE,
+    Token::DEFAULT,
+    Token::FOR,
+    Token::WHILE,
+    Token::DO,
+    Token::BREAK,
+    Token::CONTINUE,
+    Token::RETURN,
+    Token::DISCARD,
+    Token::STRUCT,
+    Token::TRUE,
+    Token::FALSE,
+];
+
 impl<'db, T: Carried> Preprocessor<'db, T> {
     /// Puts out the text between two directives.
     pub fn text(&mut self, mut rest: Cursor<'db>) {
@@ -59,8 +79,31 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     pub fn expand_operand(&mut self, operand: T, rest: &mut Cursor<'db>) {
         self.expansion.depth += 1;
         self.scan(operand, rest);
+        if self.setup.hlsl.is_some() {
+            self.scan_pending_condition(rest);
+        }
         self.scan_pending(rest);
         self.expansion.depth -= 1;
+    }
+
+    /// In HLSL, as in the common compilers of C, `defined` may come from a macro.
+    fn scan_pending_condition(&mut self, rest: &mut Cursor<'db>) {
+        while !self.stopped
+            && let Some(next) = self.pop_pending()
+        {
+            let pending = &self.expansion.pending[self.expansion.floor..];
+            let ahead: SmallVec<[Token; 4]> =
+                [next].iter().chain(pending.iter().rev().take(3)).map(|it| it.token()).collect();
+            if let Some((name, length)) = self.defined_operand(&ahead) {
+                let value = self.find_macro(name).map_or(Token::UNDEFINED, |_| Token::DEFINED);
+                self.out.push(next.with(value));
+                self.expansion.pending.truncate(self.expansion.pending.len() + 1 - length);
+            } else if self.notable.may_contain(next.token()) {
+                self.scan(next, rest);
+            } else {
+                self.out.push(next);
+            }
+        }
     }
 
     #[inline]
@@ -113,6 +156,9 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     }
 
     fn is_keyword(&self, token: Token) -> bool {
+        if self.setup.hlsl.is_some() {
+            return HLSL_KEYWORDS.contains(&token);
+        }
         let (version, target) = (self.version, self.setup.target);
         token.keyword().is_some_and(|keyword| keyword.is_reserved(version, target, &self.enabled))
     }
@@ -284,6 +330,8 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
                 self.stringize(next, arguments[index].written.clone());
             } else if let Some(index) = definition.parameter(next.token()) {
                 let is_pasted = pasted_to.is_some() || body.tokens.first() == Some(&Token::PASTE);
+                // In HLSL, glslang expands what it pastes, as Microsoft's first compiler did.
+                let is_pasted = is_pasted && self.setup.hlsl != Some(Conventions::Glslang);
                 let argument = &mut arguments[index];
                 let range =
                     if is_pasted { argument.written.clone() } else { self.expanded(argument) };

@@ -73,7 +73,7 @@ fn gate(extension: Extension) -> Gate {
 
 impl<'db, T: Carried> Preprocessor<'db, T> {
     pub fn enable_includes(&mut self) {
-        if !self.setup.glslang_includes {
+        if !self.setup.glslang_includes || self.setup.hlsl.is_some() {
             self.set_behavior(GOOGLE_include_directive, Behavior::Enable);
         }
     }

@@ -23,7 +23,7 @@ pub use trace::Trace;
 use crate::base::{Place, Symbol};
 use crate::glsl::Extensions;
 use crate::lex::Token;
-use crate::options::{Stage, Target, Version};
+use crate::options::{Conventions, Stage, Target, Version};
 use crate::source::{Db, EntryId, FolderId};
 use run::Preprocessor;
 use std::sync::Arc;
@@ -42,6 +42,8 @@ pub struct Setup {
     pub preamble: Option<EntryId>,
     pub include_paths: Vec<FolderId>,
     pub glslang_includes: bool,
+    /// The source is HLSL, as this compiler reads it.
+    pub hlsl: Option<Conventions>,
     pub forced_version: Option<Version>,
     pub stage: Option<Stage>,
     pub default_stage: Option<Stage>,
@@ -58,7 +60,7 @@ pub struct Item<'db> {
 }
 
 impl<'db> Item<'db> {
-    fn of(db: &'db dyn Db, tokens: &[Token]) -> Self {
+    pub fn of(db: &'db dyn Db, tokens: &[Token]) -> Self {
         Item::new(db, bytemuck::cast_slice::<_, u32>(tokens))
     }
 
@@ -78,6 +80,8 @@ pub struct Preprocessed<'db> {
     /// Every extension that was ever turned on, for `OpSourceExtension`.
     pub requested: Extensions,
     pub pragmas: Pragmas,
+    /// The first item after each `#pragma pack_matrix`, and whether that says `row_major`.
+    pub matrix_orders: Vec<(u32, bool)>,
     /// Whether preprocessing found errors.
     pub failed: bool,
     /// Where text is missing, such as an include. The items end there, since errors in the rest

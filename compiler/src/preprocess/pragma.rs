@@ -5,6 +5,8 @@ use super::run::{Carried, Preprocessor, Source};
 use crate::lex::{Directive, Token};
 use crate::options::Stage;
 
+const ORDERS: [&str; 2] = ["column_major", "row_major"];
+
 impl<'db, T: Carried> Preprocessor<'db, T> {
     pub fn pragma(&mut self, source: Source<'db>, directive: &Directive) {
         let mut operands = source.operands(directive);
@@ -19,6 +21,11 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         }
         self.keep(source, directive);
         let flag = match (name, argument) {
+            ("pack_matrix", Some(order))
+                if let Some(at) = ORDERS.iter().position(|it| it.eq_ignore_ascii_case(order)) =>
+            {
+                return self.matrix_orders.push((self.out.len(), at == 1));
+            }
             ("use_storage_buffer", _) => &mut self.pragmas.use_storage_buffer,
             ("use_vulkan_memory_model", _) => &mut self.pragmas.use_vulkan_memory_model,
             ("use_replicated_composites", _) => &mut self.pragmas.use_replicated_composites,
@@ -32,7 +39,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
                 let words = operands.tokens.iter().map(|&token| self.spelling(token));
                 return self.pragmas.invariant_all |= words.eq(["invariant", "(", "all", ")"]);
             }
-            ("optimize" | "debug", None) => {
+            ("optimize" | "debug", None) if self.setup.hlsl.is_none() => {
                 return self.malformed(source, directive, &format!("#pragma {name}(on)"));
             }
             ("shader_stage", _) => return self.stage_pragma(source, directive, argument),

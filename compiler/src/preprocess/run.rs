@@ -126,6 +126,8 @@ pub struct Preprocessor<'db, T> {
     pub version: Version,
     pub stage_pragma: Option<Stage>,
     pub pragmas: Pragmas,
+    /// The offset of each `#pragma pack_matrix` in the output, and whether it says `row_major`.
+    pub matrix_orders: Vec<(usize, bool)>,
     pub enabled: Extensions,
     pub warned: Extensions,
     pub requested: Extensions,
@@ -153,6 +155,10 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         let mut notable = TokenFilter::empty();
         notable.insert_keywords();
         notable.insert(Token::END_OF_MACRO);
+        let defined = Token::word(symbols, "defined");
+        if setup.hlsl.is_some() {
+            notable.insert(defined);
+        }
         Preprocessor {
             db,
             symbols,
@@ -161,10 +167,11 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             notable,
             macros: Macros::with_capacity(200),
             expansion: Default::default(),
-            defined: Token::word(symbols, "defined"),
+            defined,
             version: Version { number: 450, profile: Profile::Core },
             stage_pragma: None,
             pragmas: Pragmas::default(),
+            matrix_orders: Vec::new(),
             enabled: Extensions::default(),
             warned: Extensions::default(),
             requested: Extensions::default(),
@@ -185,7 +192,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         let entry = self.setup.source;
         self.probed.insert(entry);
         let Some(source) = self.load(entry, None) else { return };
-        let version_spot = self.read_version(source);
+        let version_spot = (self.setup.hlsl.is_none()).then(|| self.read_version(source));
         self.enable_includes();
         for &entry in self.setup.macros.iter().chain(&self.setup.preamble) {
             if let Some(line) = self.load(entry, None) {
@@ -193,14 +200,14 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             }
         }
         self.read(source);
-        if self.lost_at.is_none() {
-            self.check_stage(version_spot);
+        if let Some(spot) = version_spot.filter(|_| self.lost_at.is_none()) {
+            self.check_stage(spot);
         }
     }
 
     pub fn finish(self, tokens: &[Token]) -> Preprocessed<'db> {
         let tokens = self.intact(tokens);
-        let (db, starts) = (self.db, cut::item_starts(tokens));
+        let (db, starts) = (self.db, cut::item_starts(tokens, self.setup.hlsl.is_some()));
         let items = starts.windows(2).map(|item| Item::of(db, &tokens[item[0]..item[1]]));
         let place = |offset: usize| {
             let item = starts.partition_point(|&start| start <= offset) - 1;
@@ -208,6 +215,9 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         };
         let state =
             |&(offset, enabled, warned)| ExtensionState { from: place(offset), enabled, warned };
+        let order = |&(offset, is_row_major)| {
+            (starts.partition_point(|&start| start < offset) as u32, is_row_major)
+        };
         // Stands for all that the later stages keep for one unit.
         db.files().charge(2048 + 8 * tokens.len());
         Preprocessed {
@@ -215,8 +225,13 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             version: self.version,
             stage: self.stage(),
             extension_states: self.extension_states.iter().map(state).collect(),
-            requested: self.requested,
+            requested: if self.setup.hlsl.is_some() {
+                Extensions::default()
+            } else {
+                self.requested
+            },
             pragmas: self.pragmas,
+            matrix_orders: self.matrix_orders.iter().map(order).collect(),
             failed: self.reports.iter().any(|report| report.problem.is_error()),
             lost_from: self.lost_at.map(place),
             has_problems: !self.reports.is_empty(),

@@ -3,21 +3,22 @@
 //! A [`Definition`] is an item with the declarations of the names in it and the state that changes
 //! its meaning. It holds nothing else of the unit, which is what lets permutations share it.
 
+mod glsl;
+mod hlsl;
 mod problems;
 mod requirements;
 mod scope;
 
-use crate::base::{Place, Problem, Symbol};
+use crate::base::{Place, Problem, Symbol, TokenIndex};
 use crate::glsl::Extensions;
-use crate::options::{LanguageOptions, Stage, Target};
+use crate::options::{LanguageOptions, Options, Target};
 use crate::parse::parse;
-use crate::preprocess::{Input, Item, Preprocessed, preprocess};
+use crate::preprocess::{Input, Item, preprocess};
 use crate::source::Db;
-use crate::tree::Binding;
-use crate::typing::Typed;
-use crate::typing::glsl::{self, Context, Defaults, Dialect, Modes};
-use requirements::Availability;
-use scope::GlobalScope;
+use crate::tree::{Binding, Pipeline};
+use crate::typing::glsl::{Dialect, Modes};
+use crate::typing::{self, Typed};
+use scope::{Explain, GlobalScope};
 
 /// The options that typing reads.
 #[salsa::interned(debug, revisions = usize::MAX)]
@@ -25,6 +26,23 @@ pub struct Language<'db> {
     #[returns(copy)]
     pub target: Target,
     pub options: LanguageOptions,
+    /// The name of the entry point, where typing needs it.
+    #[returns(copy)]
+    entry: Option<Symbol>,
+}
+
+impl<'db> Language<'db> {
+    pub fn of(db: &'db dyn Db, options: &Options) -> Self {
+        let entry = options.interface.source_entry_point.as_deref().unwrap_or("main");
+        let entry = options.language.hlsl.map(|_| db.store().types.symbols.intern(entry));
+        Language::new(db, options.target, &options.language, entry)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Context {
+    Glsl(Box<typing::glsl::Context>),
+    Hlsl(typing::hlsl::Context),
 }
 
 #[salsa::interned(debug, revisions = usize::MAX)]
@@ -43,15 +61,24 @@ pub struct Definition<'db> {
 
 #[salsa::tracked]
 pub fn typed<'db>(db: &'db dyn Db, definition: Definition<'db>) -> Typed {
-    let syntax = parse(db, definition.item(db));
-    glsl::check(db.store(), syntax, definition.visible(db), definition.context(db).context(db))
+    let (item, visible) = (definition.item(db), definition.visible(db));
+    match definition.context(db).context(db) {
+        Context::Glsl(context) => {
+            typing::glsl::check(db.store(), parse(db, item), visible, context)
+        }
+        Context::Hlsl(context) => hlsl::check(db, item, visible, context),
+    }
 }
 
 /// One source, resolved.
 #[derive(Debug, PartialEq, salsa::SalsaValue)]
 pub struct Resolved<'db> {
-    /// One for each item.
-    pub definitions: Vec<Definition<'db>>,
+    /// Each with the index of its item.
+    pub definitions: Vec<(u32, Definition<'db>)>,
+    /// The language and version of `OpSource`.
+    pub source: [u32; 2],
+    /// What the entry point says of the stage, in a language that has no modes.
+    pub pipeline: Option<Pipeline>,
     /// As they stand at the end.
     pub dialect: Dialect,
     pub modes: Modes,
@@ -60,79 +87,57 @@ pub struct Resolved<'db> {
     pub problems: Vec<(Place, Problem)>,
 }
 
-/// The state between two items. Its interned forms are made only when it has changed.
-struct State<'db> {
-    stage: Stage,
-    context: Context,
-    modes: Modes,
-    /// Without the stage, and with it.
-    shared: [Option<SharedContext<'db>>; 2],
-}
-
-impl<'db> State<'db> {
-    fn shared(&mut self, db: &'db dyn Db, sees_stage: bool) -> SharedContext<'db> {
-        *self.shared[usize::from(sees_stage)].get_or_insert_with(|| {
-            let stage = sees_stage.then(|| (self.stage, self.modes.clone()));
-            SharedContext::new(db, Context { stage, ..self.context.clone() })
-        })
-    }
-
-    fn set_dialect(&mut self, dialect: Dialect) {
-        if dialect != self.context.dialect {
-            self.context.dialect = dialect;
-            self.shared = [None; 2];
-        }
-    }
-
-    fn advance(&mut self, typed: &Typed) {
-        if let Some(defaults) = &typed.defaults {
-            self.context.defaults.clone_from(defaults);
-            self.shared = [None; 2];
-        }
-        if let Some(modes) = &typed.modes {
-            self.modes.clone_from(modes);
-            self.shared[1] = None;
-        }
-    }
-}
-
 /// The source must have a stage.
 #[salsa::tracked]
 pub fn resolve<'db>(db: &'db dyn Db, input: Input<'db>, language: Language<'db>) -> Resolved<'db> {
-    let source: &Preprocessed = preprocess(db, input);
-    let (target, stage) = (language.target(db), source.stage.unwrap_or(Stage::Vertex));
-    let dialect = Dialect::new(source.version, target, Extensions::default());
-    let options = language.options(db).clone();
-    let context =
-        Context { dialect, options, defaults: Defaults::initial(&dialect, stage), stage: None };
-    let mut state = State { stage, context, modes: Modes::default(), shared: [None; 2] };
-    let mut scope = GlobalScope::new(db.store(), source.items.len());
-    let mut availability = Availability::new(source, stage, target);
-    let mut definitions = Vec::with_capacity(source.items.len());
-    let mut problems = Vec::new();
-
-    for (index, &item) in (0..).zip(&source.items) {
-        if let Some(enabled) = availability.enter_item(index) {
-            state.set_dialect(Dialect::new(source.version, target, enabled));
-        }
-        let syntax = parse(db, item);
-        let context = state.shared(db, syntax.sees_stage);
-        let definition = Definition::new(db, item, scope.visible(syntax), context);
-        let typed = typed(db, definition);
-        let place = |token| Place { item: index, token };
-        problems.extend(
-            syntax.problems.iter().map(|(token, problem)| (place(*token), problem.clone())),
-        );
-        problems.extend(typed.problems.iter().filter_map(|(token, problem)| {
-            Some((place(*token), scope.complete(typed, *token, problem, source.version)?))
-        }));
-        availability.check(&db.store().types, index, &typed.requirements, &mut problems);
-        scope.declare(typed);
-        state.advance(typed);
-        definitions.push(definition);
+    let source = preprocess(db, input);
+    let walk = Walk {
+        db,
+        scope: GlobalScope::new(db.store(), source.items.len()),
+        definitions: Vec::with_capacity(source.items.len()),
+        problems: Vec::new(),
+    };
+    match language.options(db).hlsl {
+        None => glsl::resolve(walk, source, language),
+        Some(options) => hlsl::resolve(walk, source, language, options),
     }
-    let extensions =
-        availability.finish(&db.store().types, state.modes.has_derivative_groups(), &mut problems);
-    let dialect = Dialect::new(source.version, target, extensions);
-    Resolved { definitions, dialect, modes: state.modes, extensions, problems }
+}
+
+/// What the walk over the items is in every language.
+struct Walk<'db> {
+    db: &'db dyn Db,
+    scope: GlobalScope<'db>,
+    definitions: Vec<(u32, Definition<'db>)>,
+    problems: Vec<(Place, Problem)>,
+}
+
+impl<'db> Walk<'db> {
+    fn report(&mut self, item: u32, problems: &[(TokenIndex, Problem)]) {
+        self.problems.extend(
+            problems
+                .iter()
+                .map(|(token, problem)| (Place { item, token: *token }, problem.clone())),
+        );
+    }
+
+    /// Has a definition typed, with the declarations that the scope shows, and declares its names.
+    /// `explain` adds what the language knows of a name that is not declared.
+    #[inline]
+    fn define(
+        &mut self,
+        index: u32,
+        item: Item<'db>,
+        context: SharedContext<'db>,
+        explain: Explain,
+    ) -> &'db Typed {
+        let definition = Definition::new(self.db, item, self.scope.shown(), context);
+        let typed = typed(self.db, definition);
+        for (token, problem) in &typed.problems {
+            let problem = self.scope.complete(typed, *token, problem, explain);
+            self.problems.push((Place { item: index, token: *token }, problem));
+        }
+        self.scope.declare(typed);
+        self.definitions.push((index, definition));
+        typed
+    }
 }

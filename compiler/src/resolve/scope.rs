@@ -1,16 +1,18 @@
 //! The global names of a source, as they stand between two items.
 
-use super::requirements::unavailable;
 use crate::base::{Problem, Symbol, TokenIndex};
 use crate::db::Store;
-use crate::glsl::{functions, keywords, variables};
-use crate::options::Version;
+use crate::glsl::functions;
+
 use crate::parse::glsl::syntax::{Declaration, Syntax};
 use crate::tree::Binding;
 use crate::types::Type;
 use crate::typing::Typed;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+
+/// The built-in names that an undeclared name may be a slip for, or else a better problem.
+pub(super) type Explain<'a> = &'a dyn Fn(&str) -> Result<Vec<&'static str>, Box<Problem>>;
 
 pub(super) struct GlobalScope<'a> {
     store: &'a Store,
@@ -56,10 +58,29 @@ impl<'a> GlobalScope<'a> {
         }
     }
 
-    /// The declarations that an item can observe.
-    pub fn visible(&mut self, syntax: &Syntax) -> &[(Symbol, Binding)] {
+    /// The declarations that the next definition can observe.
+    pub fn shown(&self) -> &[(Symbol, Binding)] {
+        &self.visible
+    }
+
+    /// Shows the declarations of these names, and no others.
+    #[inline]
+    pub fn show_only(&mut self, names: &[Symbol]) {
         self.visible.clear();
-        syntax.names.iter().for_each(|&name| self.show(name));
+        names.iter().for_each(|&name| self.show(name));
+    }
+
+    pub fn declarations(&self, name: Symbol) -> &[Binding] {
+        self.bindings.get(&name).map_or(&[], |bindings| bindings)
+    }
+
+    /// Forgets all but the latest declaration of a name.
+    pub fn supersede(&mut self, name: Symbol) {
+        self.bindings.entry(name).and_modify(|bindings| drop(bindings.drain(..bindings.len() - 1)));
+    }
+
+    pub fn show_glsl(&mut self, syntax: &Syntax) {
+        self.show_only(&syntax.names);
         if let (Some(payloads), [Declaration::Function(_)]) =
             (self.payloads, &syntax.declarations[..])
         {
@@ -68,7 +89,6 @@ impl<'a> GlobalScope<'a> {
         if self.has_references {
             self.show_referents();
         }
-        &self.visible
     }
 
     #[inline]
@@ -110,29 +130,24 @@ impl<'a> GlobalScope<'a> {
         }
     }
 
-    /// Adds what only the unit knows to a problem of typing. None for an undeclared name that an
-    /// earlier item has reported.
+    /// Adds what only the unit knows to a problem of typing.
     pub fn complete(
         &mut self,
         typed: &Typed,
         token: TokenIndex,
         problem: &Problem,
-        version: Version,
-    ) -> Option<Problem> {
+        explain: Explain,
+    ) -> Problem {
         let Some(&(_, name)) = typed.unknown_names.iter().find(|unknown| unknown.0 == token) else {
-            return Some(problem.clone());
+            return problem.clone();
         };
         let is_first = self.reported.insert(name);
         let symbols = &self.store.types.symbols;
-        let name = &symbols[name];
-        if let Some(keyword) = keywords::find(name) {
-            return Some(unavailable(&format!("`{name}`"), &keyword.gate, version));
-        }
-        if problem.help.is_some() || !is_first {
-            return Some(problem.clone());
-        }
         let declared = self.bindings.keys().map(|&known| &symbols[known]);
-        let built_in = keywords::names().chain(functions::names()).chain(variables::names());
-        Some(problem.clone().suggesting(name, declared.chain(built_in.map(|name| name as &str))))
+        match explain(&symbols[name]) {
+            Err(better) => *better,
+            Ok(_) if problem.help.is_some() || !is_first => problem.clone(),
+            Ok(built_in) => problem.clone().suggesting(&symbols[name], declared.chain(built_in)),
+        }
     }
 }

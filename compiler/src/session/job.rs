@@ -66,7 +66,7 @@ impl<'db> Job<'db> {
 
     fn lint(&self, problems: &mut Vec<UnitProblem>) {
         let (db, options) = (self.db, &self.request.options);
-        let language = Language::new(db, options.target, &options.language);
+        let language = Language::of(db, options);
         for (index, &input) in self.inputs.iter().enumerate() {
             let found = lints(db, resolve(db, input, language));
             problems.extend(found.map(|(place, problem)| (index, Some(place), problem)));
@@ -137,6 +137,7 @@ fn input<'db>(db: &'db dyn Db, request: &Request, source: &Source) -> Input<'db>
         preamble: preamble.map(|text| files.text(db, root, Path::new("<preamble>"), text)),
         include_paths: options.include_paths.iter().map(|path| folder(path)).collect(),
         glslang_includes: options.glslang_includes,
+        hlsl: request.options.language.hlsl.map(|hlsl| hlsl.conventions),
         forced_version: options.forced_version,
         stage: request.options.stage,
         default_stage: request.options.default_stage,

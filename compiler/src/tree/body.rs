@@ -26,7 +26,12 @@ impl Body {
         use ExprKind::*;
         match self.exprs[id].kind {
             Error | Constant(_) | Local(_) | Global(_) | Function(_) => SmallVec::new(),
-            Dereference(a, _) | Increment { target: a, .. } | Length(a) | NonUniform(a) => {
+            Dereference(a, _)
+            | Increment { target: a, .. }
+            | Length(a)
+            | NonUniform(a)
+            | Address(a)
+            | Resource(a, _) => {
                 smallvec![a]
             }
             Index(a, b)
@@ -141,6 +146,11 @@ pub enum ExprKind {
     Combine(ExprId, ExprId),
     /// `nonuniformEXT(x)`.
     NonUniform(ExprId),
+    /// A `uint` that stands for a resource, wherever a resource itself cannot be. Legalisation
+    /// takes these handles out again.
+    Address(ExprId),
+    /// The place that a handle stands for, which has the form of this variable.
+    Resource(ExprId, Id<Variable>),
 }
 
 #[derive(Debug, PartialEq)]

@@ -3,6 +3,7 @@
 
 use super::LocalId;
 use crate::base::{Id, Symbol, Table, TokenIndex};
+use crate::options::Stage;
 use crate::spirv::{BuiltIn, DecorationKind, Need, Opcode, StorageClass};
 use crate::types::{Argument, Constant, Flags, Precision, Qualifiers, Struct, Type, Types};
 
@@ -29,6 +30,8 @@ pub enum Binding {
     /// The name of any other block, which is only reserved.
     Block(StorageClass),
     Function(Id<Signature>),
+    /// A row of a table that only the language's own typing reads.
+    Entity(u32),
 }
 
 /// A global variable.
@@ -84,6 +87,15 @@ impl Variable {
                 block.members.iter().position(|member| is_position(&member.qualifiers)).map(Some)
             }
             None => is_position(&self.qualifiers).then_some(None),
+        }
+    }
+
+    /// Gives memory qualifiers to it and to the members of its block, or takes them away.
+    pub fn set_memory_flags(&mut self, types: &Types, flags: Flags, on: bool) {
+        self.qualifiers.flags.set(flags, on);
+        if let Some(mut block) = types.as_struct(self.ty).cloned() {
+            block.members.iter_mut().for_each(|member| member.qualifiers.flags.set(flags, on));
+            self.ty = Type::Struct(types.structs.intern(block));
         }
     }
 
@@ -172,6 +184,25 @@ pub struct Summary {
     pub needs_memory_model: bool,
     /// It joins a texture with a sampler for depth comparison.
     pub compares_depth: bool,
+    /// It has handles, or an interpolation of an input's value.
+    pub needs_legalising: bool,
+    /// What is an error only if the entry point reaches it.
+    pub restrictions: Vec<Restriction>,
+    /// The resources that it takes as parameters, for the naming of blocks.
+    pub passed_blocks: Vec<Type>,
+    /// The keys of buffers that it writes although they are declared to be only read.
+    pub written: Vec<Symbol>,
+}
+
+/// A feature that only some stages and targets have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Restriction {
+    pub what: &'static str,
+    /// None for all.
+    pub stages: &'static [Stage],
+    /// The least minor version of SPIR-V.
+    pub spirv: u8,
+    pub token: TokenIndex,
 }
 
 /// An index into an unsized array.
@@ -207,4 +238,26 @@ pub struct Pipeline {
     pub xfb_strides: Vec<(u32, u32)>,
     /// By [`IoArray`].
     pub array_lengths: [Option<u32>; 4],
+    pub resources: ResourceRules,
+}
+
+/// How a language wants its resources linked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ResourceRules {
+    pub unbound: Unbound,
+    /// Globals that no reached code names are left out, but for inputs and outputs.
+    pub drops_unused: bool,
+    /// A buffer that is only read is shifted as a texture, and all that is written as an unordered
+    /// access view.
+    pub shifts_by_register: bool,
+}
+
+/// What becomes of a resource with no binding, unless the options have one assigned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Unbound {
+    #[default]
+    Refused,
+    Zero,
+    /// It gets the next free one, whether or not it is used.
+    Assigned,
 }

@@ -7,6 +7,6 @@ pub mod intrinsic;
 pub use body::{Body, Case, Expr, ExprId, ExprKind, Local, LocalId, LoopControl, Stmt, StmtKind};
 pub use declaration::{
     Binding, Declarations, Function, IndexUse, IoArray, Mode, Parameter, Pipeline, Referent,
-    Signature, SpirvInstruction, Summary, Variable,
+    ResourceRules, Restriction, Signature, SpirvInstruction, Summary, Unbound, Variable,
 };
 pub use intrinsic::Intrinsic;

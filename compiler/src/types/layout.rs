@@ -7,6 +7,9 @@ pub enum Packing {
     Std140,
     Std430,
     Scalar,
+    /// As their namesakes, but a member that is a vector lies at its [`vector_offset`].
+    RelaxedStd140,
+    RelaxedStd430,
 }
 
 /// The rules in force at some depth of a block.
@@ -25,6 +28,17 @@ pub struct Extent {
 
 fn round_up(value: u32, alignment: u32) -> u32 {
     value.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
+}
+
+/// Where a vector lies if it need only keep within a 16-byte register, as in Direct3D.
+pub fn vector_offset(ty: Type, from: u32) -> Option<u32> {
+    let Type::Vector(scalar, width) = ty else { return None };
+    let offset = round_up(from, scalar.bytes());
+    Some(if offset % 16 + scalar.bytes() * u32::from(width) > 16 {
+        round_up(offset, 16)
+    } else {
+        offset
+    })
 }
 
 impl Rules {
@@ -92,8 +106,11 @@ impl Rules {
         let (mut next, mut end, mut alignment) = (0, 0, self.aggregate_alignment(1));
         for member in &of.members {
             let extent = self.within(member).extent(types, member.ty);
-            let wanted = extent.alignment.max(member.align.unwrap_or(1));
-            let offset = round_up(member.offset.unwrap_or(next), wanted);
+            let is_relaxed =
+                matches!(self.packing, Packing::RelaxedStd140 | Packing::RelaxedStd430);
+            let relaxed = || vector_offset(member.ty, next).filter(|_| is_relaxed);
+            let least = member.offset.or_else(relaxed).unwrap_or(round_up(next, extent.alignment));
+            let offset = round_up(least, member.align.unwrap_or(1));
             placed(offset);
             next = offset.saturating_add(extent.size);
             end = end.max(next);
@@ -123,6 +140,10 @@ impl Rules {
 
     /// std140 aligns every array and struct as a `vec4`.
     fn aggregate_alignment(self, alignment: u32) -> u32 {
-        if self.packing == Packing::Std140 { alignment.max(16) } else { alignment }
+        if matches!(self.packing, Packing::Std140 | Packing::RelaxedStd140) {
+            alignment.max(16)
+        } else {
+            alignment
+        }
     }
 }

@@ -56,6 +56,8 @@ bitflags::bitflags! {
         const EXPLICIT_INTERPOLATION = 1 << 22;
         /// A resource that lives in a descriptor heap.
         const DESCRIPTOR_HEAP = 1 << 23;
+        /// A resource that the source does not declare, so that a module has it only if it is used.
+        const IMPLIED = 1 << 24;
 
         const ANY_COHERENT = Self::COHERENT.bits() | Self::DEVICE_COHERENT.bits()
             | Self::QUEUE_FAMILY_COHERENT.bits() | Self::WORKGROUP_COHERENT.bits()

@@ -4,14 +4,17 @@
 //! Invariant: typing sees nothing but its definition. What depends on the rest of the unit, such as
 //! the enabled extensions, comes back as a [`Requirement`] for the unit to check.
 
+mod fold;
 pub mod glsl;
+pub mod hlsl;
 mod precise;
 mod precision;
 mod scope;
+mod switch;
 
 use crate::base::{Problem, Symbol, TokenIndex};
 use crate::glsl::Gate;
-use crate::tree::{Binding, Body, Function, Summary};
+use crate::tree::{Binding, Body, Function, Pipeline, Summary};
 use crate::types::Type;
 
 #[derive(Debug, Default, PartialEq)]
@@ -21,6 +24,8 @@ pub struct Typed {
     /// The defaults and modes that hold after it, if it changes them.
     pub defaults: Option<Box<glsl::Defaults>>,
     pub modes: Option<Box<glsl::Modes>>,
+    /// What it says of the whole stage, if it is an entry point that says all.
+    pub pipeline: Option<Box<Pipeline>>,
     /// Without a function, the statements of the body initialise globals.
     pub function: Option<Function>,
     pub body: Body,

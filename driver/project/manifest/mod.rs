@@ -5,9 +5,12 @@ mod shader;
 
 pub use shader::{Entry, Rule};
 
-use super::settings::{DEBUG_LEVELS, OPTIMIZATION_LEVELS, SWITCHES, Settings, TARGETS};
+use super::settings::{
+    CONVENTIONS, DEBUG_LEVELS, LANGUAGES, OPTIMIZATION_LEVELS, REGISTER_CLASSES, SWITCHES,
+    Settings, TARGETS,
+};
 use super::template::Template;
-use crate::compiler::options::{DebugInfo, OptimizationLevel};
+use crate::compiler::options::{BindingShift, DebugInfo, OptimizationLevel};
 use crate::pack::embed::Container;
 use crate::problem::{Place, Problem, Result};
 use crate::spelling;
@@ -162,10 +165,31 @@ fn settings(table: &mut Table) -> Result<Settings> {
             .get("optimize", |node| node.one_of("a level of optimisation", OPTIMIZATION_LEVELS))?,
         debug: table
             .get("debug", |node| node.one_of("a level of debug information", DEBUG_LEVELS))?,
+        is_hlsl: table.get("language", |node| node.one_of("a language", LANGUAGES))?,
+        conventions: table.get("conventions", |node| node.one_of("a compiler", CONVENTIONS))?,
+        register_shifts: table
+            .get("register-shifts", |node| node.table(register_shifts))?
+            .unwrap_or_default(),
         switches: Vec::new(),
     };
     for &(key, switch) in SWITCHES {
         settings.switches.extend(table.get(key, Node::boolean)?.map(|on| (switch, on)));
     }
     Ok(settings)
+}
+
+fn register_shifts(table: &mut Table) -> Result<Vec<BindingShift>> {
+    let number = |node: Node| {
+        u32::try_from(node.integer()?).map_err(|_| node.problem("expected a binding number"))
+    };
+    let mut shifts = Vec::new();
+    for &(class, kind) in REGISTER_CLASSES {
+        shifts.extend(table.get(class, number)?.map(|by| BindingShift {
+            kind,
+            stage: None,
+            set: None,
+            by,
+        }));
+    }
+    Ok(shifts)
 }

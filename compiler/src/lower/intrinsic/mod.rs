@@ -9,7 +9,7 @@ mod transfer;
 use super::builder::Lowerer;
 use crate::ir::{Global, GlobalData, Notes, Operand};
 use crate::spirv::{Capability, Op};
-use crate::tree::{Expr, ExprId, ExprKind, Intrinsic};
+use crate::tree::{Expr, ExprId, ExprKind, Intrinsic, Stmt, StmtKind};
 use crate::types::{Scalar, Type};
 
 impl Lowerer<'_> {
@@ -33,6 +33,9 @@ impl Lowerer<'_> {
             Intrinsic::Barrier(barrier) => self.barrier(barrier, arguments),
             Intrinsic::Transfer(transfer) => self.transfer(transfer, arguments),
             Intrinsic::Abort => self.abort(arguments),
+            Intrinsic::Discard => {
+                self.statements(&[Stmt { kind: StmtKind::Discard, token: expr.token }])
+            }
         }
         None
     }

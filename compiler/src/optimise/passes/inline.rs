@@ -18,6 +18,8 @@ const SMALL: usize = 100;
 /// A callee with one caller costs no space, but is optimised again with each function that takes
 /// it in. This many words bound the time that a long chain of them takes.
 const LARGEST: usize = 4096;
+/// Legalisation needs every call inlined. This only keeps a tree of calls from exploding.
+const LARGEST_TO_LEGALISE: usize = 1 << 18;
 /// Small callees may add this many words to a function, and as many as it had.
 const GROWTH: usize = 2048;
 
@@ -107,6 +109,9 @@ impl<'a> Inliner<'a> {
             || body.control & FunctionControl::DONT_INLINE.bits() != 0;
         if is_forbidden || !has_one_exit || !may_split && body.order.len() > 1 {
             return false;
+        }
+        if self.cx.settings.legalises {
+            return *words <= LARGEST_TO_LEGALISE;
         }
         if callee.has_one_caller {
             return *words <= LARGEST;

@@ -27,8 +27,11 @@ mod share_tables;
 
 mod select;
 
+mod legalise;
+
 pub use dead_code::remove_dead_code;
 pub use inline::{Callee, inline};
+pub use legalise::{is_legal, legalise};
 pub use localise::localise;
 pub use merge_blocks::merge_blocks;
 pub use pass_by_value::pass_by_value;

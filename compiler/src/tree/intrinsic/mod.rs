@@ -29,6 +29,8 @@ pub enum Intrinsic {
     Ballot64,
     /// Ends the dispatch with a format string and its values.
     Abort,
+    /// `discard`, as a part of an expression.
+    Discard,
 }
 
 impl Intrinsic {
@@ -43,7 +45,9 @@ impl Intrinsic {
             Intrinsic::Instruction(it) => it.output != Output::Returned || it.pointers != 0,
             Intrinsic::Image(call) => call.arguments.contains(ImageArguments::RESULT),
             Intrinsic::Declared(_) | Intrinsic::Atomic(_) | Intrinsic::Transfer(_) => true,
-            Intrinsic::Barrier(_) | Intrinsic::Ballot64 | Intrinsic::Abort => false,
+            Intrinsic::Barrier(_) | Intrinsic::Ballot64 | Intrinsic::Abort | Intrinsic::Discard => {
+                false
+            }
         }
     }
 }

@@ -109,7 +109,7 @@ impl Checker<'_> {
         }
         let what = match binding {
             None => return self.undeclared(name, token),
-            Some(Binding::Error) => return self.hole(token),
+            Some(Binding::Error | Binding::Entity(_)) => return self.hole(token),
             Some(Binding::Local(local)) => return self.use_local(local, token),
             Some(Binding::Variable(variable)) => return self.use_variable(variable, token),
             Some(Binding::Member(variable, index)) => {

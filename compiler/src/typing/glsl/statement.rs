@@ -11,7 +11,7 @@ use crate::spirv::Op;
 use crate::tree::{Case, ExprId, ExprKind, Stmt, StmtKind};
 use crate::types::{Length, Scalar, Type};
 use crate::typing::Subject;
-use rustc_hash::FxHashSet;
+use crate::typing::switch::Cases;
 
 impl<'a> Checker<'a> {
     /// Types a body in the scope of its parameters, and gives the closing brace.
@@ -200,23 +200,19 @@ impl<'a> Checker<'a> {
 
     fn cases(&mut self, ty: Type, statements: List) -> Vec<Case> {
         let syntax = self.syntax;
-        let (mut cases, mut seen) = (Vec::<Case>::new(), FxHashSet::default());
-        let mut open_label = None;
+        let (mut cases, mut open_label) = (Cases::default(), None);
         for (at, &id) in syntax.stmt_lists[statements].iter().enumerate() {
             let token = syntax.stmts[id].token;
             let s::StmtKind::Case(label) = syntax.stmts[id].kind else {
                 let body = self.collect(|checker| checker.statement(id, &[]));
-                match cases.last_mut() {
-                    Some(case) => case.body.extend(body),
-                    None if at == 0 => self.report(token, problems::statement_before_label()),
-                    None => {}
+                if !cases.extend(body) && at == 0 {
+                    self.report(token, problems::statement_before_label());
                 }
                 open_label = None;
                 continue;
             };
-            if open_label.replace(token).is_none() {
-                cases.push(Case::default());
-            }
+            open_label = Some(token);
+            cases.open();
             let value = match label {
                 Some(label) => match self.case_value(label, ty) {
                     None => continue,
@@ -224,12 +220,8 @@ impl<'a> Checker<'a> {
                 },
                 None => None,
             };
-            if !seen.insert(value) {
+            if !cases.label(value) {
                 self.report(token, problems::duplicate_label());
-            }
-            if let Some(case) = cases.last_mut() {
-                case.values.extend(value);
-                case.is_default |= value.is_none();
             }
         }
         if let Some(token) = open_label {
@@ -240,7 +232,7 @@ impl<'a> Checker<'a> {
                 if is_allowed { problems::empty_last_case() } else { problems::trailing_label() },
             );
         }
-        cases
+        cases.finish()
     }
 
     fn case_value(&mut self, label: s::ExprId, ty: Type) -> Option<u64> {

@@ -1,0 +1,21 @@
+//! Facts about HLSL: its types and what its names can mean, and constant tables of its words,
+//! intrinsics, methods and semantics.
+
+mod display;
+pub mod entity;
+pub mod intrinsics;
+pub mod methods;
+pub mod semantics;
+pub mod types;
+pub mod words;
+
+use crate::base::Table;
+
+/// What HLSL's typing interns by content. No later stage reads it.
+#[derive(Default)]
+pub struct Tables {
+    pub arrays: Table<types::Array>,
+    pub records: Table<types::Record>,
+    pub objects: Table<types::Object>,
+    pub entities: Table<entity::Entity>,
+}

@@ -1,0 +1,340 @@
+//! HLSL's types. They tell apart more than the typed tree does (`float1` from `float`, `half` from
+//! `float`, textures by their element), and each is held in one of the tree's.
+
+use super::Tables;
+use super::entity::Io;
+use crate::base::{Id, Symbol};
+use crate::types::{Dim, ImageKind, Length, Scalar, Type, Types};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ty {
+    /// Stands where an error was reported.
+    Error,
+    Void,
+    String,
+    Numeric(Component, Shape),
+    Array(Id<Array>),
+    Record(Id<Record>),
+    Object(Id<Object>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Component {
+    pub scalar: Scalar,
+    /// `half` or a `min16` type that has 32 bits. Only overloads can tell.
+    pub is_minimum: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Scalar,
+    /// One to four components.
+    Vector(u8),
+    /// Rows, then columns. A row of HLSL is a column of the tree.
+    Matrix(u8, u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Array {
+    pub element: Ty,
+    pub length: Option<u32>,
+    pub patch: Option<Patch>,
+}
+
+/// `InputPatch` and `OutputPatch` are arrays, which only an entry point tells from others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Patch {
+    Input,
+    Output,
+}
+
+/// A struct or class.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Record {
+    /// With its namespaces.
+    pub name: Symbol,
+    pub fields: Box<[Field]>,
+    pub held_as: Type,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub name: Symbol,
+    pub ty: Ty,
+    pub io: Io,
+}
+
+/// A resource or a stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Object {
+    pub kind: ObjectKind,
+    /// `Void` for a sampler.
+    pub element: Ty,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ObjectKind {
+    Texture(Texture),
+    Sampler { compares: bool },
+    Buffer(Buffer),
+    Stream(Topology),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Texture {
+    pub kind: ImageKind,
+    pub dim: Dim,
+    pub arrayed: bool,
+    pub multisampled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Buffer {
+    Constant,
+    Texture,
+    Structured,
+    RwStructured,
+    Append,
+    Consume,
+    Bytes,
+    RwBytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topology {
+    Points,
+    Lines,
+    Triangles,
+}
+
+impl Component {
+    pub const BOOL: Component = Component::of(Scalar::Bool);
+    pub const INT: Component = Component::of(Scalar::I32);
+    pub const UINT: Component = Component::of(Scalar::U32);
+    pub const FLOAT: Component = Component::of(Scalar::F32);
+    pub const DOUBLE: Component = Component::of(Scalar::F64);
+
+    pub const fn of(scalar: Scalar) -> Component {
+        Component { scalar, is_minimum: false }
+    }
+
+    /// Two operands meet in the higher.
+    pub fn rank(self) -> u8 {
+        let bits = if self.is_minimum { 24 } else { self.scalar.bits() };
+        match self.scalar {
+            Scalar::Bool => 0,
+            scalar if scalar.is_float() => 20 + bits / 8,
+            scalar => bits / 4 + u8::from(scalar.is_unsigned()),
+        }
+    }
+
+    pub fn common(self, other: Component) -> Component {
+        if other.rank() > self.rank() { other } else { self }
+    }
+
+    /// What it is in arithmetic.
+    pub fn promoted(self) -> Component {
+        if self == Component::BOOL { Component::INT } else { self }
+    }
+}
+
+impl Shape {
+    /// A scalar for width one, else a vector.
+    pub const fn lanes(width: u8) -> Shape {
+        if width == 1 { Shape::Scalar } else { Shape::Vector(width) }
+    }
+
+    pub const fn count(self) -> u8 {
+        match self {
+            Shape::Scalar => 1,
+            Shape::Vector(width) => width,
+            Shape::Matrix(rows, columns) => rows * columns,
+        }
+    }
+
+    /// Whether it is held as one scalar or vector.
+    pub const fn is_flat(self) -> bool {
+        !matches!(self, Shape::Matrix(2.., 2..))
+    }
+
+    /// The shape that two operands meet in: a single value spreads, and the larger is cut.
+    pub fn common(self, other: Shape) -> Option<Shape> {
+        Some(match (self, other) {
+            (_, Shape::Scalar) => self,
+            _ if self.count() == 1 => other,
+            _ if other.count() == 1 => self,
+            (Shape::Matrix(a, b), Shape::Matrix(c, d)) => Shape::Matrix(a.min(c), b.min(d)),
+            _ if self.is_flat() && other.is_flat() => {
+                Shape::Vector(self.count().min(other.count()))
+            }
+            _ => return (self.count() == other.count()).then_some(self),
+        })
+    }
+
+    pub fn converts_to(self, to: Shape) -> bool {
+        match (self, to) {
+            _ if self.count() == 1 || to.count() == 1 => true,
+            (Shape::Matrix(a, b), Shape::Matrix(c, d)) => a >= c && b >= d,
+            _ if self.is_flat() && to.is_flat() => self.count() >= to.count(),
+            _ => self.count() == to.count(),
+        }
+    }
+}
+
+impl Buffer {
+    pub fn is_writable(self) -> bool {
+        self.has_counter() || self == Buffer::RwBytes
+    }
+
+    pub fn has_counter(self) -> bool {
+        matches!(self, Buffer::RwStructured | Buffer::Append | Buffer::Consume)
+    }
+
+    /// Whether it is one value of its element, and not a run of them.
+    pub fn is_single(self) -> bool {
+        matches!(self, Buffer::Constant | Buffer::Texture)
+    }
+}
+
+impl Texture {
+    /// The coordinates of a point, with its layer.
+    pub fn coordinates(self) -> u8 {
+        self.dim.coordinates() + u8::from(self.arrayed)
+    }
+
+    pub fn has_levels(self) -> bool {
+        self.kind == ImageKind::Texture && !self.multisampled && self.dim != Dim::Buffer
+    }
+}
+
+impl Ty {
+    pub const BOOL: Ty = Ty::scalar(Component::BOOL);
+    pub const INT: Ty = Ty::scalar(Component::INT);
+    pub const UINT: Ty = Ty::scalar(Component::UINT);
+    pub const FLOAT: Ty = Ty::scalar(Component::FLOAT);
+
+    pub const fn scalar(component: Component) -> Ty {
+        Ty::Numeric(component, Shape::Scalar)
+    }
+
+    /// A scalar for width one, else a vector.
+    pub const fn lanes(component: Component, width: u8) -> Ty {
+        Ty::Numeric(component, Shape::lanes(width))
+    }
+
+    pub fn component(self) -> Option<Component> {
+        if let Ty::Numeric(component, _) = self { Some(component) } else { None }
+    }
+
+    pub fn shape(self) -> Option<Shape> {
+        if let Ty::Numeric(_, shape) = self { Some(shape) } else { None }
+    }
+
+    /// The same shape with another component.
+    pub fn with_component(self, component: Component) -> Ty {
+        self.shape().map_or(self, |shape| Ty::Numeric(component, shape))
+    }
+}
+
+impl Tables {
+    pub fn array(&self, element: Ty, length: Option<u32>) -> Ty {
+        match element {
+            Ty::Error => Ty::Error,
+            _ => Ty::Array(self.arrays.intern(Array { element, length, patch: None })),
+        }
+    }
+
+    pub fn as_array(&self, ty: Ty) -> Option<Array> {
+        if let Ty::Array(id) = ty { Some(self.arrays[id]) } else { None }
+    }
+
+    pub fn as_object(&self, ty: Ty) -> Option<Object> {
+        if let Ty::Object(id) = ty { Some(self.objects[id]) } else { None }
+    }
+
+    /// What is left after all array dimensions.
+    pub fn innermost(&self, ty: Ty) -> Ty {
+        self.as_array(ty).map_or(ty, |array| self.innermost(array.element))
+    }
+
+    /// Whether the type, or any element or field in it, passes `test`.
+    pub fn contains(&self, ty: Ty, test: &impl Fn(Ty) -> bool) -> bool {
+        test(ty)
+            || match ty {
+                Ty::Array(id) => self.contains(self.arrays[id].element, test),
+                Ty::Record(id) => self.records[id].fields.iter().any(|f| self.contains(f.ty, test)),
+                _ => false,
+            }
+    }
+
+    pub fn contains_object(&self, ty: Ty) -> bool {
+        self.contains(ty, &|ty| matches!(ty, Ty::Object(_)))
+    }
+
+    pub fn is_unsized(&self, ty: Ty) -> bool {
+        self.contains(ty, &|ty| self.as_array(ty).is_some_and(|array| array.length.is_none()))
+    }
+
+    /// The number of fields, elements, rows or components.
+    pub fn part_count(&self, ty: Ty) -> u32 {
+        match ty {
+            Ty::Numeric(_, Shape::Vector(count) | Shape::Matrix(count, _)) => count.into(),
+            Ty::Array(id) => self.arrays[id].length.unwrap_or(0),
+            Ty::Record(id) => self.records[id].fields.len() as u32,
+            _ => 0,
+        }
+    }
+
+    pub fn part(&self, ty: Ty, index: u32) -> Ty {
+        match ty {
+            Ty::Numeric(component, Shape::Matrix(_, n)) => Ty::Numeric(component, Shape::Vector(n)),
+            Ty::Numeric(component, _) => Ty::scalar(component),
+            Ty::Array(id) => self.arrays[id].element,
+            Ty::Record(id) => self.records[id].fields[index as usize].ty,
+            _ => Ty::Error,
+        }
+    }
+
+    /// The number of scalars and objects in a value.
+    pub fn leaf_count(&self, ty: Ty) -> usize {
+        match ty {
+            Ty::Numeric(_, shape) => shape.count().into(),
+            Ty::Array(id) => self
+                .leaf_count(self.arrays[id].element)
+                .saturating_mul(self.part_count(ty) as usize),
+            Ty::Record(id) => (self.records[id].fields.iter())
+                .fold(0, |sum, field| self.leaf_count(field.ty).saturating_add(sum)),
+            _ => 1,
+        }
+    }
+
+    /// The type of the tree that holds values of `ty`. An object is held as a handle, and a buffer
+    /// with a counter as two. SPIR-V has matrices of floats only, so others are arrays of rows.
+    #[inline]
+    pub fn held_as(&self, types: &Types, ty: Ty) -> Type {
+        match ty {
+            Ty::Error => Type::Error,
+            Ty::Void => Type::Void,
+            Ty::String => Type::String,
+            Ty::Numeric(Component { scalar, .. }, Shape::Matrix(rows @ 2.., columns @ 2..)) => {
+                if scalar.is_float() {
+                    return Type::Matrix(scalar, rows, columns);
+                }
+                types.array(Type::Vector(scalar, columns), Length::Fixed(rows.into()))
+            }
+            Ty::Numeric(component, shape) => Type::vector(component.scalar, shape.count()),
+            Ty::Array(id) => {
+                let Array { element, length, .. } = self.arrays[id];
+                types.array(
+                    self.held_as(types, element),
+                    length.map_or(Length::Unsized, Length::Fixed),
+                )
+            }
+            Ty::Record(id) => self.records[id].held_as,
+            Ty::Object(id) => match self.objects[id].kind {
+                ObjectKind::Buffer(buffer) if buffer.has_counter() => Type::Vector(Scalar::U32, 2),
+                _ => Type::UINT,
+            },
+        }
+    }
+}

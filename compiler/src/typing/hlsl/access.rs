@@ -1,0 +1,178 @@
+//! Fields, swizzles and subscripts.
+
+use super::checker::Checker;
+use super::place::Virtual;
+use super::problems;
+use super::value::{Value, Values, any_error};
+use crate::base::Symbol;
+use crate::hlsl::types::{Buffer, Component, Object, ObjectKind, Shape, Ty};
+use crate::parse::hlsl::syntax as s;
+use crate::types::{Dim, ImageKind};
+use smallvec::SmallVec;
+
+fn vector_lanes(name: &str, width: u8) -> Option<SmallVec<[u8; 4]>> {
+    let lanes = |letters: &str| -> Option<SmallVec<[u8; 4]>> {
+        name.chars()
+            .map(|letter| letters[..width.into()].find(letter).map(|lane| lane as u8))
+            .collect()
+    };
+    lanes("xyzw").or_else(|| lanes("rgba")).filter(|lanes| lanes.len() <= 4)
+}
+
+/// The rows and columns of `_m00_m11`, or of `_11_22`, which counts from one.
+fn matrix_entries(name: &str, rows: u8, columns: u8) -> Option<SmallVec<[(u8, u8); 4]>> {
+    let entry = |text: &str| {
+        let (row, column) = match *text.as_bytes() {
+            [b'm', row, column] => (row.checked_sub(b'0')?, column.checked_sub(b'0')?),
+            [row, column] => (row.checked_sub(b'1')?, column.checked_sub(b'1')?),
+            _ => return None,
+        };
+        (row < rows && column < columns).then_some((row, column))
+    };
+    let entries: Option<SmallVec<_>> = name.strip_prefix('_')?.split('_').map(entry).collect();
+    entries.filter(|entries| entries.len() <= 4)
+}
+
+impl Checker<'_> {
+    pub fn field_index(&self, ty: Ty, name: Symbol) -> Option<u32> {
+        let Ty::Record(id) = ty else { return None };
+        self.tables.records[id]
+            .fields
+            .iter()
+            .position(|field| field.name == name)
+            .map(|at| at as u32)
+    }
+
+    /// What is in a `ConstantBuffer` or `TextureBuffer`; any other value itself.
+    pub fn contents(&mut self, value: Value) -> Value {
+        self.contents_type(value.ty).map_or(value, |ty| self.resource(value).seen_as(ty))
+    }
+
+    pub fn field(&mut self, base: s::ExprId, name: Symbol) -> Value {
+        let (base, text) = (self.expr(base), self.text(name));
+        let base = self.contents(base);
+        let found = match base.ty {
+            Ty::Error => return base,
+            Ty::Numeric(component, Shape::Matrix(rows, columns)) => {
+                matrix_entries(text, rows, columns)
+                    .map(|entries| self.matrix_swizzle(base, component, &entries))
+            }
+            Ty::Numeric(_, shape) => {
+                vector_lanes(text, shape.count()).map(|lanes| self.swizzle(base, &lanes))
+            }
+            _ if text == "mips" && self.texture_of(base).is_some_and(|it| it.0.has_levels()) => {
+                Some(self.add_virtual(Virtual::Mips(base, None), Ty::Void))
+            }
+            _ => self.field_index(base.ty, name).map(|index| self.part(base, index)),
+        };
+        found.unwrap_or_else(|| {
+            let fields = if let Ty::Record(id) = base.ty {
+                &self.tables.records[id].fields[..]
+            } else {
+                &[]
+            };
+            let known = fields.iter().map(|field| self.text(field.name));
+            self.fail(problems::unknown_member(text, self.show(base.ty)).suggesting(text, known))
+        })
+    }
+
+    fn matrix_swizzle(
+        &mut self,
+        matrix: Value,
+        component: Component,
+        entries: &[(u8, u8)],
+    ) -> Value {
+        if entries.iter().all(|entry| entry.0 == entries[0].0) {
+            let row = self.part(matrix, entries[0].0.into());
+            return self
+                .swizzle(row, &entries.iter().map(|entry| entry.1).collect::<SmallVec<[u8; 4]>>());
+        }
+        let (matrix, mut parts) = (self.hold(matrix), Values::new());
+        for (at, &(row, column)) in entries.iter().enumerate() {
+            // A repeated entry is the same expression, which is how a write finds it.
+            let part = entries[..at]
+                .iter()
+                .position(|&earlier| earlier == (row, column))
+                .map(|at| parts[at]);
+            parts.push(part.unwrap_or_else(|| {
+                let row = self.part(matrix, row.into());
+                self.part(row, column.into())
+            }));
+        }
+        self.add_virtual(Virtual::Scattered(parts), Ty::lanes(component, entries.len() as u8))
+    }
+
+    pub fn subscript(&mut self, base: s::ExprId, index: s::ExprId) -> Value {
+        let (base, index) = (self.expr(base), self.value(index));
+        if any_error(&[base, index]) {
+            return self.hole();
+        }
+        match (self.virtual_of(base), self.tables.as_object(base.ty)) {
+            (Some(Virtual::Mips(texture, None)), _) => {
+                self.add_virtual(Virtual::Mips(texture, Some(index)), Ty::Void)
+            }
+            (Some(Virtual::Mips(texture, level)), _) => {
+                let position = self.texel_position(texture, index);
+                self.load_texel(texture, position, level)
+            }
+            (_, Some(Object { kind: ObjectKind::Texture(it), element }))
+                if it.dim != Dim::Cube
+                    && matches!(it.kind, ImageKind::Texture | ImageKind::Storage) =>
+            {
+                let position = self.texel_position(base, index);
+                self.add_virtual(Virtual::Texel { texture: base, position, lanes: None }, element)
+            }
+            (
+                _,
+                Some(Object {
+                    kind: ObjectKind::Buffer(Buffer::Structured | Buffer::RwStructured),
+                    element,
+                }),
+            ) => self.buffer_element(base, index, element),
+            _ if matches!(
+                base.ty,
+                Ty::Array(_) | Ty::Numeric(_, Shape::Vector(_) | Shape::Matrix(..))
+            ) =>
+            {
+                let index = self.index(index);
+                self.indexed(base, index)
+            }
+            _ => self.fail(problems::not_indexable(self.show(base.ty))),
+        }
+    }
+
+    /// Any scalar is an index.
+    pub fn index(&mut self, value: Value) -> Value {
+        match value.ty {
+            Ty::Numeric(component, shape) if shape.count() == 1 => {
+                let is_unsigned = component.scalar.is_unsigned();
+                self.cast(value, if is_unsigned { Ty::UINT } else { Ty::INT })
+            }
+            Ty::Error => value,
+            ty => self.fail(problems::index_type(self.show(ty))),
+        }
+    }
+
+    pub fn indexed(&mut self, base: Value, index: Value) -> Value {
+        let (count, ty) = (self.tables.part_count(base.ty), self.tables.part(base.ty, 0));
+        match self.known_integer(index) {
+            Some(at) if (0..count.into()).contains(&at) => return self.part(base, at as u32),
+            Some(at) if count > 0 || at < 0 => {
+                return self.fail(problems::index_out_of_range(at, self.show(base.ty)));
+            }
+            _ => {}
+        }
+        if let Some(element) = self.run_element(base, index) {
+            return element;
+        }
+        let base = self.read(base);
+        match base.ty {
+            _ if any_error(&[base, index]) => self.hole(),
+            Ty::Numeric(..) if count == 1 => {
+                self.effect(index);
+                self.part(base, 0)
+            }
+            _ => self.element(base, index, ty),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The attributes of variables, members and parameters.
+
+use crate::hlsl::entity::Io;
+use crate::hlsl::semantics;
+use crate::hlsl::words::Words;
+use crate::parse::hlsl::syntax as s;
+use crate::spirv::{BuiltIn, ImageFormat};
+use crate::types::Flags;
+use crate::typing::hlsl::checker::Checker;
+use crate::typing::hlsl::problems;
+
+#[derive(Clone, Default)]
+pub struct Attributes {
+    pub binding: Option<u32>,
+    pub set: Option<u32>,
+    pub counter_binding: Option<u32>,
+    /// The binding and set of the block of loose uniforms.
+    pub globals_binding: Option<u32>,
+    pub globals_set: Option<u32>,
+    pub attachment: Option<u32>,
+    pub constant_id: Option<u32>,
+    pub offset: Option<u32>,
+    pub is_push_constant: bool,
+    pub format: Option<ImageFormat>,
+    pub flags: Flags,
+    location: Option<u32>,
+    index: Option<u32>,
+    builtin: Option<BuiltIn>,
+}
+
+type Slot = fn(&mut Attributes) -> &mut Option<u32>;
+
+/// The attributes that take numbers, and where each number goes. Only the first must be there.
+const NUMBERED: [(&str, &[Slot]); 9] = [
+    ("binding", &[|it| &mut it.binding, |it| &mut it.set]),
+    ("set", &[|it| &mut it.set]),
+    ("counter_binding", &[|it| &mut it.counter_binding]),
+    ("global_cbuffer_binding", &[|it| &mut it.globals_binding, |it| &mut it.globals_set]),
+    ("input_attachment_index", &[|it| &mut it.attachment]),
+    ("constant_id", &[|it| &mut it.constant_id]),
+    ("offset", &[|it| &mut it.offset]),
+    ("location", &[|it| &mut it.location]),
+    ("index", &[|it| &mut it.index]),
+];
+
+/// Formats are spelled as in SPIR-V, in any case.
+fn format_named(name: &str) -> Option<ImageFormat> {
+    if name == "r11g11b10f" {
+        return Some(ImageFormat::R11fG11fB10f);
+    }
+    (0..)
+        .map_while(ImageFormat::from_u32)
+        .find(|format| format!("{format:?}").eq_ignore_ascii_case(name))
+}
+
+impl Attributes {
+    pub fn io(&self, words: Words, annotations: s::Annotations) -> Io {
+        Io {
+            words,
+            semantic: annotations.semantic,
+            location: self.location,
+            index: self.index,
+            builtin: self.builtin,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn attributes(&mut self, list: &[s::Attribute]) -> Attributes {
+        let mut attributes = Attributes::default();
+        for attribute in list {
+            self.at(attribute.name.token, |checker| checker.attribute(attribute, &mut attributes));
+        }
+        attributes
+    }
+
+    fn attribute(&mut self, attribute: &s::Attribute, out: &mut Attributes) {
+        let (full, arguments) =
+            (self.text(attribute.name.symbol), &self.syntax.expr_lists[attribute.arguments]);
+        let Some(("vk" | "spv" | "layout", name)) = full.split_once("::") else {
+            return self.report(problems::ignored_attribute(full));
+        };
+        if let Some((_, slots)) = NUMBERED.iter().find(|row| row.0 == name) {
+            if !(1..=slots.len()).contains(&arguments.len()) {
+                self.report(problems::attribute_arguments(full, "a number"));
+            }
+            for (slot, &argument) in slots.iter().zip(arguments) {
+                let value =
+                    self.integer_constant(argument, "an attribute's argument", 0..=u32::MAX.into());
+                *slot(out) = value.map(|value| value as u32);
+            }
+            return;
+        }
+        let text = match *arguments {
+            [only] if let s::ExprKind::String(text) = self.syntax.exprs[only].kind => {
+                self.text(text)
+            }
+            _ => "",
+        };
+        match name {
+            "push_constant" => out.is_push_constant = true,
+            "nonwritable" => out.flags |= Flags::READONLY,
+            "nonreadable" => out.flags |= Flags::WRITEONLY,
+            "builtin" if let Some(row) = semantics::named(text).next() => {
+                out.builtin = Some(row.builtin)
+            }
+            _ if let Some(format) = format_named(name.strip_prefix("format_").unwrap_or(text)) => {
+                out.format = Some(format)
+            }
+            _ => self.report(problems::unsupported(format_args!(
+                "the attribute `{full}`, as it stands here,"
+            ))),
+        }
+    }
+}

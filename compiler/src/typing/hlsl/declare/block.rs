@@ -1,0 +1,146 @@
+//! `cbuffer` and `tbuffer`, and where the members of a block lie.
+
+use crate::base::Symbol;
+use crate::hlsl::entity::Entity;
+use crate::hlsl::types::Ty;
+use crate::hlsl::words::Words;
+use crate::parse::hlsl::syntax as s;
+use crate::spirv::StorageClass;
+use crate::tree::{Binding, Variable};
+use crate::types::layout::{Extent, Rules, vector_offset};
+use crate::types::{Flags, Member, Type};
+use crate::typing::hlsl::checker::Checker;
+use crate::typing::hlsl::problems;
+use crate::typing::hlsl::resource::variable;
+
+impl<'a> Checker<'a> {
+    pub(super) fn buffer(&mut self, buffer: &'a s::Buffer) {
+        if !self.is_global() {
+            return self.report(problems::misplaced_declaration("a buffer"));
+        }
+        let attributes = self.attributes(&buffer.modifiers.attributes);
+        let (mut names, mut members) = (Vec::<(s::Name, Ty)>::new(), Vec::new());
+        for variables in &buffer.members {
+            self.each_declarator(variables, |checker, it, declarator| {
+                if it.words.contains(Words::STATIC) || checker.tables.contains_object(it.ty) {
+                    return checker.variable(it, declarator);
+                }
+                declarator.initializer.inspect(|_| {
+                    checker.report(problems::ignored_initializer(checker.text(it.name)))
+                });
+                let ty = checker.value_type(it.ty, "a member");
+                let order = if it.words.intersects(Words::ORDER) {
+                    it.words
+                } else {
+                    it.words | buffer.modifiers.words & Words::ORDER
+                };
+                let offset = it.attributes.offset.or(it.annotations.packoffset);
+                names.push((declarator.name, ty));
+                members.push(Member { offset, ..checker.new_member(it.name, ty, order) });
+            });
+        }
+        if members.is_empty() {
+            return;
+        }
+        let storage = match buffer.is_texture {
+            _ if attributes.is_push_constant => StorageClass::PushConstant,
+            true => StorageClass::StorageBuffer,
+            false => StorageClass::Uniform,
+        };
+        // Only a buffer that is used must be one that Vulkan can have.
+        if let Some(member) = self.place_members(&mut members, storage) {
+            return names
+                .into_iter()
+                .for_each(|(name, _)| self.declare(name, self.intern(Entity::Misplaced(member))));
+        }
+        let name = self.text(buffer.name.symbol);
+        let (own_name, type_name) = if self.follows_glslang() {
+            ("", name.to_owned())
+        } else {
+            (name, format!("type.{name}"))
+        };
+        // Buffers may share a name, and their members may not.
+        let key = self.symbol(&format!("{{{}}}", self.text(self.qualified(members[0].name))));
+        let mut block = Variable {
+            key,
+            ..variable(self.symbol(own_name), self.block(&type_name, members, storage), storage)
+        };
+        if storage == StorageClass::StorageBuffer {
+            block.set_memory_flags(self.types, Flags::READONLY, true);
+        }
+        let (binding, set) = Self::binding_of(&attributes, buffer.annotations);
+        Self::bind_resource(&mut block, binding, set);
+        let block = self.add_variable(block);
+        for (index, (name, ty)) in (0..).zip(names) {
+            self.declare(
+                name,
+                if ty == Ty::Error {
+                    Binding::Error
+                } else {
+                    self.intern(Entity::Member { ty, block, index })
+                },
+            );
+        }
+    }
+
+    /// As in Direct3D, glslang lets the next member start in the last register of an array or matrix.
+    fn used_bytes(&self, rules: Rules, ty: Type) -> u32 {
+        let size = rules.extent(self.types, ty).size;
+        match ty {
+            _ if !self.follows_glslang() => size,
+            Type::Array(_) => {
+                let element = self.types.part(ty, 0);
+                (size.saturating_sub(rules.array_stride(self.types, element)))
+                    .saturating_add(self.used_bytes(rules, element))
+            }
+            Type::Matrix(scalar, columns, rows) => {
+                let width = if rules.row_major { columns } else { rows };
+                size - rules.matrix_stride(self.types, ty).unwrap_or(0)
+                    + u32::from(width) * scalar.bytes()
+            }
+            _ => size,
+        }
+    }
+
+    pub(in crate::typing::hlsl) fn place_all(
+        &mut self,
+        members: &mut [Member],
+        storage: StorageClass,
+    ) {
+        if let Some(member) = self.place_members(members, storage) {
+            self.report(problems::misaligned_member(self.text(member)));
+        }
+    }
+
+    /// Gives each member of a block its offset. One that has none follows all those before it.
+    /// Stops at one that is misaligned, and gives its name.
+    fn place_members(&mut self, members: &mut [Member], storage: StorageClass) -> Option<Symbol> {
+        let outer = Rules::new(self.packing(storage));
+        let (mut taken, mut end) = (Vec::<(u32, u32)>::with_capacity(members.len()), 0);
+        for at in 0..members.len() {
+            let (member, rules) = (&members[at], outer.within(&members[at]));
+            let Extent { alignment, .. } = rules.extent(self.types, member.ty);
+            let aligned = |from: u32| {
+                vector_offset(member.ty, from).or(from.checked_next_multiple_of(alignment))
+            };
+            let start = member.offset.or(aligned(end)).unwrap_or(u32::MAX);
+            let stop = start.saturating_add(self.used_bytes(rules, member.ty));
+            if stop == u32::MAX {
+                self.report(problems::out_of_range("the size of a buffer", 0, u32::MAX - 1));
+            } else if aligned(start) != Some(start) {
+                return Some(member.name);
+            } else if start < end
+                && let Some(other) =
+                    taken.iter().position(|other| other.0 < stop && start < other.1)
+            {
+                self.report(problems::overlapping_members(
+                    self.text(member.name),
+                    self.text(members[other].name),
+                ));
+            }
+            taken.push((start, stop));
+            (members[at].offset, end) = (Some(start), end.max(stop));
+        }
+        None
+    }
+}

@@ -1,0 +1,213 @@
+//! Resources, and loose uniforms.
+
+use super::Declared;
+use crate::hlsl::entity::{Entity, GLOBALS};
+use crate::hlsl::types::{Buffer, Object, ObjectKind, Ty};
+use crate::hlsl::words::Words;
+use crate::parse::hlsl::syntax::Annotations;
+use crate::spirv::{DecorationKind, StorageClass};
+use crate::tree::{Binding, IndexUse, Variable};
+use crate::types::{Flags, ImageKind, Length, Member, Type};
+use crate::typing::hlsl::checker::Checker;
+use crate::typing::hlsl::problems;
+use crate::typing::hlsl::resource::variable;
+
+/// The most resources that one struct or array is split into.
+const MAX_SPLIT: usize = 4096;
+
+impl Checker<'_> {
+    /// None if it has an error.
+    pub(in crate::typing::hlsl) fn uniform(&mut self, it: &Declared) -> Option<Entity> {
+        let object = self.tables.as_object(self.tables.innermost(it.ty));
+        let is_opaque = object.is_some_and(|it| {
+            matches!(it.kind, ObjectKind::Texture(_) | ObjectKind::Sampler { .. })
+        });
+        let is_flattened =
+            self.context.options.flatten_arrays && is_opaque && self.tables.part_count(it.ty) > 0;
+        match object {
+            _ if it.ty == Ty::Error => None,
+            Some(Object { kind: ObjectKind::Stream(_), .. }) => {
+                self.report(problems::invalid_type("a uniform", self.show(it.ty)));
+                None
+            }
+            Some(object) if !is_flattened => Some(self.declare_resource(it, object)),
+            _ if self.tables.contains_object(it.ty) => self.bundle(it),
+            _ => self.loose_uniform(it),
+        }
+    }
+
+    /// The parts take registers one after the other.
+    fn bundle(&mut self, it: &Declared) -> Option<Entity> {
+        let ty = self.value_type(it.ty, "a uniform");
+        if self.tables.leaf_count(ty) > MAX_SPLIT {
+            self.report(problems::value_too_large(MAX_SPLIT));
+            return None;
+        }
+        let (mut parts, mut attributes, mut annotations) =
+            (Vec::new(), it.attributes.clone(), it.annotations);
+        for index in 0..self.tables.part_count(ty) {
+            let (name, words) = match ty {
+                Ty::Record(id) => {
+                    let field = &self.tables.records[id].fields[index as usize];
+                    (format!("{}.{}", self.text(it.name), self.text(field.name)), field.io.words)
+                }
+                _ => (format!("{}[{index}]", self.text(it.name)), it.words),
+            };
+            let (name, ty, before) =
+                (self.symbol(&name), self.tables.part(ty, index), self.resource_count());
+            let part =
+                self.uniform(&Declared { name, ty, words, attributes: &attributes, annotations })?;
+            parts.push(self.tables.entities.intern(part));
+            for number in [&mut attributes.binding, &mut annotations.register].into_iter().flatten()
+            {
+                *number = number.saturating_add(self.resource_count() - before);
+            }
+        }
+        (ty != Ty::Error).then(|| Entity::Bundle { ty, parts: parts.into() })
+    }
+
+    fn resource_count(&self) -> u32 {
+        let variables =
+            self.out.summary.variables.iter().map(|it| &self.declarations.variables[it.0]);
+        variables
+            .filter(|it| it.name == it.key && !it.qualifiers.flags.contains(Flags::IMPLIED))
+            .count() as u32
+    }
+
+    pub(super) fn bind_resource(variable: &mut Variable, binding: Option<u32>, set: Option<u32>) {
+        if variable.storage != StorageClass::PushConstant {
+            binding
+                .inspect(|&binding| variable.qualifiers.set(DecorationKind::Binding, &[binding]));
+            set.inspect(|&set| variable.qualifiers.set(DecorationKind::DescriptorSet, &[set]));
+        }
+    }
+
+    /// An attribute beats a register.
+    pub(super) fn binding_of(
+        attributes: &super::Attributes,
+        annotations: Annotations,
+    ) -> (Option<u32>, Option<u32>) {
+        match attributes.binding {
+            Some(binding) => (Some(binding), attributes.set),
+            None => (annotations.register, attributes.set.or(annotations.space)),
+        }
+    }
+
+    fn declare_resource(&mut self, it: &Declared, object: Object) -> Entity {
+        let mut variable = self.resource_variable(it.name, object, it.words);
+        if it.attributes.is_push_constant {
+            self.make_push_constant(&mut variable, it.ty, object);
+        }
+        if let ObjectKind::Texture(texture) = object.kind {
+            variable.qualifiers.format =
+                variable.qualifiers.format.map(|format| it.attributes.format.unwrap_or(format));
+            if texture.kind == ImageKind::Subpass {
+                variable.qualifiers.set(
+                    DecorationKind::InputAttachmentIndex,
+                    &[it.attributes.attachment.unwrap_or(0)],
+                );
+            }
+        }
+        let coherence =
+            if it.words.contains(Words::COHERENT) { Flags::COHERENT } else { Flags::empty() };
+        variable.set_memory_flags(self.types, it.attributes.flags | coherence, true);
+        let (binding, set) = Self::binding_of(it.attributes, it.annotations);
+        let variable = self.add_resource(variable, it.ty, binding, set);
+        let counter = matches!(object.kind, ObjectKind::Buffer(buffer) if buffer.has_counter())
+            .then(|| {
+                self.add_resource(
+                    self.counter_variable(it.name),
+                    it.ty,
+                    it.attributes.counter_binding,
+                    set,
+                )
+            });
+        Entity::Variable { ty: it.ty, variable, counter }
+    }
+
+    fn add_resource(
+        &mut self,
+        mut variable: Variable,
+        ty: Ty,
+        binding: Option<u32>,
+        set: Option<u32>,
+    ) -> crate::base::Id<Variable> {
+        Self::bind_resource(&mut variable, binding, set);
+        if let Some(array) = self.tables.as_array(ty) {
+            // Asking for a buffer's size names the type of its block, so link cannot rename that.
+            if let Some(block) = self
+                .types
+                .as_struct(variable.ty)
+                .filter(|_| self.follows_glslang() && variable.storage != StorageClass::Uniform)
+            {
+                variable.ty =
+                    self.block(self.text(variable.name), block.members.to_vec(), variable.storage);
+            }
+            let count = u32::try_from(self.tables.leaf_count(ty)).unwrap_or(u32::MAX);
+            variable.ty = self
+                .types
+                .array(variable.ty, array.length.map_or(Length::Unsized, |_| Length::Fixed(count)));
+            // An array with no size keeps none, whatever its indices are.
+            let unbounded =
+                IndexUse { variable: variable.key, member: None, index: None, token: self.token };
+            self.out.summary.indices.extend(array.length.is_none().then_some(unbounded));
+        }
+        self.add_variable(variable)
+    }
+
+    fn make_push_constant(&mut self, variable: &mut Variable, ty: Ty, object: Object) {
+        let contents = self.types.as_struct(self.held(object.element));
+        let Some(contents) = contents.filter(|_| {
+            object.kind == ObjectKind::Buffer(Buffer::Constant) && matches!(ty, Ty::Object(_))
+        }) else {
+            return self.report(problems::invalid_type("a push constant", self.show(ty)));
+        };
+        let (name, mut members) = (self.text(contents.name), contents.members.to_vec());
+        let name = if self.follows_glslang() {
+            self.text(variable.name).to_owned()
+        } else {
+            format!("type.PushConstant.{name}")
+        };
+        variable.storage = StorageClass::PushConstant;
+        self.place_all(&mut members, variable.storage);
+        variable.ty = self.block(&name, members, variable.storage);
+    }
+
+    /// Each one declares the block anew, with one more member. Link keeps the last form.
+    fn loose_uniform(&mut self, it: &Declared) -> Option<Entity> {
+        let ty = Some(self.value_type(it.ty, "a uniform")).filter(|&ty| ty != Ty::Error)?;
+        if it.attributes.is_push_constant && self.follows_glslang() {
+            self.report(problems::ignored_push_constant(self.text(it.name)));
+        } else if it.attributes.is_push_constant {
+            let object = Object { kind: ObjectKind::Buffer(Buffer::Constant), element: ty };
+            if let Ty::Record(_) = ty {
+                let buffer = Ty::Object(self.tables.objects.intern(object));
+                return Some(self.declare_resource(&Declared { ty: buffer, ..*it }, object));
+            }
+            self.report(problems::invalid_type("a push constant", self.show(ty)));
+        }
+        let (key, storage) = (self.symbol(GLOBALS), StorageClass::Uniform);
+        let (name, type_name) =
+            if self.follows_glslang() { ("", GLOBALS) } else { ("$Globals", "type.$Globals") };
+        let mut block = match self.globals.get(key) {
+            Some(Binding::Variable(earlier)) => self.declarations.variables[earlier].clone(),
+            _ => Variable { key, ..variable(self.symbol(name), Type::Void, storage) },
+        };
+        let mut members =
+            self.types.as_struct(block.ty).map_or(Vec::new(), |it| it.members.to_vec());
+        let (index, offset) = (
+            members.len() as u32,
+            it.annotations.constant_offset.filter(|_| !self.follows_glslang()),
+        );
+        members.push(Member { offset, ..self.new_member(it.name, ty, it.words) });
+        if members.iter().any(|member| member.offset.is_some()) {
+            self.place_all(&mut members, storage);
+        }
+        block.ty = self.block(type_name, members, storage);
+        Self::bind_resource(&mut block, it.attributes.globals_binding, it.attributes.globals_set);
+        let block = self.add_variable(block);
+        self.globals.add(key, Binding::Variable(block));
+        self.out.declared.push((key, Binding::Variable(block)));
+        Some(Entity::Member { ty, block, index })
+    }
+}

@@ -1,0 +1,200 @@
+//! Unary, binary, conditional and assignment operators. All work by component, and all evaluate
+//! every operand.
+
+use super::checker::Checker;
+use super::problems;
+use super::value::{Value, any_error};
+use crate::hlsl::intrinsics::{EQUAL, NOT_EQUAL, REMAINDER, SELECT};
+use crate::hlsl::types::{Component, Shape, Ty};
+use crate::parse::hlsl::syntax as s;
+use crate::tree::ExprKind;
+use crate::types::BinaryOp::{self, *};
+use crate::types::{Operation, UnaryOp};
+
+impl Checker<'_> {
+    fn invalid_operand(&mut self, op: &str, ty: Ty) -> Value {
+        if ty == Ty::Error {
+            return self.hole();
+        }
+        self.fail(problems::invalid_operand(op, self.show(ty)))
+    }
+
+    fn invalid_operands(&mut self, op: &str, left: Value, right: Value) -> Value {
+        if any_error(&[left, right]) {
+            return self.hole();
+        }
+        self.fail(problems::invalid_operands(op, self.show(left.ty), self.show(right.ty)))
+    }
+
+    pub fn unary(&mut self, op: UnaryOp, operand: Value) -> Value {
+        let component = match (op, operand.ty.component()) {
+            (UnaryOp::Not, Some(_)) => Component::BOOL,
+            (_, Some(it)) if op != UnaryOp::Complement || !it.scalar.is_float() => it.promoted(),
+            _ => return self.invalid_operand(op.spelling(), operand.ty),
+        };
+        let operand = self.with_component(operand, component);
+        let result = self.by_rows(operand.ty, &[operand], &|checker, ty, rows| {
+            checker.operation(Operation::Unary(op), ty, rows)
+        });
+        if let (UnaryOp::Negate, Some(exact)) = (op, self.exact_literal(operand)) {
+            self.literals.push((result.id, -exact));
+        }
+        result
+    }
+
+    /// The type in which an operator computes, if it applies.
+    fn operand_type(op: BinaryOp, left: Ty, right: Ty) -> Option<Ty> {
+        let (Ty::Numeric(a, first), Ty::Numeric(b, second)) = (left, right) else { return None };
+        let (common, has_float) = (a.common(b), a.scalar.is_float() || b.scalar.is_float());
+        let component = match op {
+            And | Or => Component::BOOL,
+            Xor => return None,
+            ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor if has_float => return None,
+            ShiftLeft | ShiftRight => a.promoted(),
+            Equal | NotEqual => common,
+            _ => common.promoted(),
+        };
+        Some(Ty::Numeric(component, first.common(second)?))
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        let Some(ty) = Self::operand_type(op, left.ty, right.ty) else {
+            if matches!(op, Equal | NotEqual)
+                && left.ty == right.ty
+                && matches!(left.ty, Ty::Record(_))
+            {
+                return self.operation(Operation::Binary(op), Ty::BOOL, &[left, right]);
+            }
+            return self.invalid_operands(op.spelling(), left, right);
+        };
+        let result = if op.is_comparison() { ty.with_component(Component::BOOL) } else { ty };
+        let is_native = self.is_native(op, ty);
+        let operands = [left, right].map(|operand| self.operand(operand, ty, is_native));
+        if is_native {
+            return self.operation(Operation::Binary(op), result, &operands);
+        }
+        self.by_rows(result, &operands, &|checker, result, rows| {
+            let is_single = result.shape().is_some_and(|shape| shape.count() == 1);
+            match op {
+                Equal if !is_single => checker.instruction(EQUAL, result, rows),
+                NotEqual if !is_single => checker.instruction(NOT_EQUAL, result, rows),
+                Modulo => checker.remainder(result, rows),
+                _ => checker.operation(Operation::Binary(op), result, rows),
+            }
+        })
+    }
+
+    /// Whether the typed tree's operator means the same on operands of this type.
+    fn is_native(&self, op: BinaryOp, ty: Ty) -> bool {
+        let is_unsigned = ty.component().is_some_and(|it| it.scalar.is_unsigned());
+        ty.shape().is_some_and(Shape::is_flat)
+            && !op.is_comparison()
+            && (op != Modulo || is_unsigned)
+    }
+
+    /// Converts an operand. The tree's operators spread a scalar themselves.
+    fn operand(&mut self, value: Value, ty: Ty, is_native: bool) -> Value {
+        match (value.ty, ty.component()) {
+            (Ty::Numeric(_, Shape::Scalar), Some(component)) if is_native => {
+                self.with_component(value, component)
+            }
+            _ => self.coerce(value, ty),
+        }
+    }
+
+    /// The tree's `%` has the sign of the divisor, but folds like C's.
+    fn remainder(&mut self, ty: Ty, operands: &[Value]) -> Value {
+        let is_known = |&it: &Value| {
+            self.constant_of(it).is_some_and(|it| self.types.components(it).is_some())
+        };
+        if operands.iter().all(is_known) && ty.component().is_some_and(|it| it.scalar.is_integer())
+        {
+            return self.operation(Operation::Binary(Modulo), ty, operands);
+        }
+        self.instruction(REMAINDER, ty, operands)
+    }
+
+    pub fn conditional(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        if any_error(&[condition, then, otherwise]) {
+            return self.hole();
+        }
+        let choice = condition.ty.shape().filter(|shape| shape.count() > 1);
+        let ty = match (then.ty, otherwise.ty) {
+            (Ty::Numeric(a, first), Ty::Numeric(b, second)) => {
+                let shape = first
+                    .common(second)
+                    .and_then(|shape| shape.common(choice.unwrap_or(Shape::Scalar)));
+                shape.map(|shape| Ty::Numeric(a.common(b), shape))
+            }
+            (Ty::Void | Ty::String, _) => None,
+            (first, second) => (first == second && choice.is_none()).then_some(first),
+        };
+        let Some(ty) = ty else { return self.invalid_operands("?:", then, otherwise) };
+        let condition = match choice {
+            Some(_) => self.coerce(condition, ty.with_component(Component::BOOL)),
+            None => self.truth(condition),
+        };
+        let operands = [condition, self.coerce(then, ty), self.coerce(otherwise, ty)];
+        if choice.is_some() {
+            return self.each(SELECT, ty, &operands);
+        }
+        if self.held(ty).width().is_some() || operands.iter().all(|&it| self.known_components(it)) {
+            return self.operation(Operation::Select, ty, &operands);
+        }
+        let [condition, then, otherwise] = operands.map(|operand| self.copy(operand).id);
+        self.add(ExprKind::Conditional(condition, then, otherwise), ty)
+    }
+
+    fn known_components(&self, value: Value) -> bool {
+        self.constant_of(value).is_some_and(|constant| self.types.components(constant).is_some())
+    }
+
+    pub fn increment(&mut self, op: BinaryOp, postfix: bool, target: s::ExprId) -> Value {
+        let target = self.expr(target);
+        let Some(component) = target.ty.component().filter(|&it| it != Component::BOOL) else {
+            return self.invalid_operand(if op == Add { "++" } else { "--" }, target.ty);
+        };
+        if !self.check_writable(target) {
+            return self.hole();
+        }
+        if self.virtual_of(target).is_none() && self.is_native(op, target.ty) {
+            return self.add(ExprKind::Increment { op, postfix, target: target.id }, target.ty);
+        }
+        let target = self.hold(target);
+        let (old, one) = (self.copy(target), self.filled(Ty::scalar(component), 1.0));
+        let new = self.binary(op, old, one);
+        if !postfix {
+            return self.store(target, new);
+        }
+        self.set(target, new);
+        old
+    }
+
+    pub fn assignment(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: s::ExprId,
+        value: s::ExprId,
+    ) -> Value {
+        let (target, value) = (self.expr(target), self.value(value));
+        if !self.check_writable(target) {
+            return self.hole();
+        }
+        let Some(op) = op else {
+            let value = self.coerce(value, target.ty);
+            return self.store(target, value);
+        };
+        let is_plain = self.virtual_of(target).is_none() && self.is_native(op, target.ty);
+        if is_plain && Self::operand_type(op, target.ty, value.ty) == Some(target.ty) {
+            let value = self.operand(value, target.ty, true).id;
+            return self
+                .add(ExprKind::Assign { op: Some(op), target: target.id, value }, target.ty);
+        }
+        // The right side comes first, as it does in the tree's own assignments.
+        let (target, value) = (self.hold(target), self.hold(value));
+        let old = self.read(target);
+        let new = self.binary(op, old, value);
+        let new = self.coerce(new, target.ty);
+        self.store(target, new)
+    }
+}

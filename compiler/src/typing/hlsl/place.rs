@@ -1,0 +1,300 @@
+//! Places, and the reading and writing of those that the typed tree has no expression for.
+
+use super::checker::Checker;
+use super::problems;
+use super::value::{Value, Values, any_error};
+use crate::base::{Id, Problem};
+use crate::hlsl::entity::Entity;
+use crate::hlsl::types::Ty;
+use crate::spirv::StorageClass;
+use crate::tree::{ExprId, ExprKind, Variable};
+use crate::types::{BinaryOp, Flags, ImageKind, Operation, Swizzle};
+
+/// What a placeholder stands for until it is read or written.
+#[derive(Clone)]
+pub(super) enum Virtual {
+    /// The parts of an [`Entity::Bundle`].
+    Bundle(Box<[Id<Entity>]>),
+    Texel {
+        texture: Value,
+        position: Value,
+        lanes: Option<Swizzle>,
+    },
+    /// A swizzle of a matrix, whose components are held.
+    Scattered(Values),
+    /// `texture.mips`, and then with its level.
+    Mips(Value, Option<Value>),
+    /// Some dimensions of an array of resources, which Vulkan has with only one: that array, and
+    /// the index at which they start.
+    Run(Value, Value),
+}
+
+fn has_repeats<T: PartialEq>(lanes: &[T]) -> bool {
+    (1..lanes.len()).any(|at| lanes[..at].contains(&lanes[at]))
+}
+
+impl<'a> Checker<'a> {
+    pub fn add_virtual(&mut self, meaning: Virtual, ty: Ty) -> Value {
+        let value = self.add(ExprKind::Error, ty);
+        self.virtuals.insert(value.id, meaning);
+        value
+    }
+
+    #[inline]
+    pub fn virtual_of(&self, value: Value) -> Option<Virtual> {
+        matches!(self[value].kind, ExprKind::Error)
+            .then(|| self.virtuals.get(&value.id).cloned())?
+    }
+
+    pub fn virtual_part(&mut self, whole: Value, index: u32) -> Option<Value> {
+        match self.virtual_of(whole)? {
+            Virtual::Bundle(parts) => self.use_entity(&self.tables.entities[parts[index as usize]]),
+            Virtual::Run(..) => {
+                let index = self.filled(Ty::INT, index.into());
+                self.run_element(whole, index)
+            }
+            _ => whole.ty.shape().map(|_| self.swizzle(whole, &[index as u8])),
+        }
+    }
+
+    /// None unless `whole` is a [`Virtual::Run`].
+    pub fn run_element(&mut self, whole: Value, index: Value) -> Option<Value> {
+        let Virtual::Run(array, first) = self.virtual_of(whole)? else { return None };
+        let ty = self.tables.part(whole.ty, 0);
+        let stride = self.filled(index.ty, self.tables.leaf_count(ty) as f64);
+        let offset = self.binary(BinaryOp::Multiply, index, stride);
+        let at = self.binary(BinaryOp::Add, first, offset);
+        Some(if let Ty::Array(_) = ty {
+            self.add_virtual(Virtual::Run(array, at), ty)
+        } else {
+            self.element(array, at, ty)
+        })
+    }
+
+    pub fn virtual_swizzle(&mut self, whole: Value, swizzle: Swizzle, ty: Ty) -> Option<Value> {
+        let meaning = match (self.virtual_of(whole)?, swizzle.lanes()) {
+            (Virtual::Texel { texture, position, lanes }, _) => {
+                let lanes = Some(lanes.map_or(swizzle, |first| first.then(swizzle)));
+                Virtual::Texel { texture, position, lanes }
+            }
+            (Virtual::Scattered(parts), &[lane]) => return Some(parts[usize::from(lane)]),
+            (Virtual::Scattered(parts), lanes) => {
+                Virtual::Scattered(lanes.iter().map(|&lane| parts[usize::from(lane)]).collect())
+            }
+            _ => return None,
+        };
+        Some(self.add_virtual(meaning, ty))
+    }
+
+    /// An expression in place of a placeholder. A resource stays the variable that it is.
+    #[inline]
+    pub fn read(&mut self, value: Value) -> Value {
+        match self.virtual_of(value) {
+            None => value,
+            Some(Virtual::Bundle(_) | Virtual::Run(..)) => self.load_parts(value),
+            Some(Virtual::Scattered(parts)) => self.compose(value.ty, &parts),
+            Some(Virtual::Mips(..)) => self.fail(problems::incomplete_mips()),
+            Some(Virtual::Texel { texture, position, lanes }) => {
+                let texel = self.load_texel(texture, position, None);
+                lanes.map_or(texel, |lanes| self.swizzle(texel, lanes.lanes())).seen_as(value.ty)
+            }
+        }
+    }
+
+    /// A value that can be stored and passed: resources become handles.
+    #[inline]
+    pub fn load(&mut self, value: Value) -> Value {
+        let value = self.read(value);
+        match value.ty {
+            Ty::Array(_) | Ty::Record(_) if self.is_resource(value) => self.load_parts(value),
+            Ty::Object(_) if self.is_resource(value) => self.handle(value),
+            _ => value,
+        }
+    }
+
+    /// Whether it is in a resource's own form, and not in that of values of its type.
+    pub fn is_resource(&self, value: Value) -> bool {
+        self[value].ty != self.held(value.ty)
+    }
+
+    fn load_parts(&mut self, whole: Value) -> Value {
+        if self.tables.is_unsized(whole.ty) || !self.is_small(whole.ty) {
+            return self.fail(problems::invalid_type("a value", self.show(whole.ty)));
+        }
+        self.sequenced(|checker| {
+            let whole = checker.hold(whole);
+            checker.compose_with(whole.ty, |checker, index| {
+                let part = checker.part(whole, index);
+                checker.load(part)
+            })
+        })
+    }
+
+    /// The same value or place, in a form that may be evaluated any number of times.
+    pub fn hold(&mut self, value: Value) -> Value {
+        match self.virtual_of(value) {
+            Some(Virtual::Texel { texture, position, lanes }) => {
+                let (texture, position) = (self.hold(texture), self.copy(position));
+                self.add_virtual(Virtual::Texel { texture, position, lanes }, value.ty)
+            }
+            Some(Virtual::Run(array, first)) => {
+                let first = self.copy(first);
+                self.add_virtual(Virtual::Run(array, first), value.ty)
+            }
+            Some(_) => value,
+            None => match self[value.at(self.out.body.root(value.id))].kind {
+                ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Resource(..) => {
+                    Value { id: self.pinned(value.id), ..value }
+                }
+                _ => self.copy(value),
+            },
+        }
+    }
+
+    /// A place with its indices in temporaries.
+    fn pinned(&mut self, id: ExprId) -> ExprId {
+        let mut expr = self.out.body.exprs[id];
+        expr.kind = match expr.kind {
+            ExprKind::Index(base, index) => {
+                ExprKind::Index(self.pinned(base), self.pinned_index(index))
+            }
+            ExprKind::Resource(handle, form) => ExprKind::Resource(self.pinned_index(handle), form),
+            ExprKind::Operation(operation, base) => {
+                let base = self.pinned(self.out.body.lists[base][0]);
+                ExprKind::Operation(operation, self.out.body.lists.push(&[base]))
+            }
+            _ => return id,
+        };
+        self.out.body.exprs.push(expr)
+    }
+
+    fn pinned_index(&mut self, id: ExprId) -> ExprId {
+        let expr = self.out.body.exprs[id];
+        match (expr.kind, expr.ty.scalar()) {
+            (ExprKind::Local(_), _) | (_, None) => id,
+            (_, Some(scalar)) => {
+                self.copy(Value { id, ty: Ty::scalar(crate::hlsl::types::Component::of(scalar)) })
+                    .id
+            }
+        }
+    }
+
+    /// The global that a place is a part of, or the form of the resource that it is in.
+    pub fn root_variable(&self, place: Value) -> Option<&'a Variable> {
+        match self.out.body.exprs[self.out.body.root(place.id)].kind {
+            ExprKind::Global(id) | ExprKind::Resource(_, id) => {
+                Some(&self.declarations.variables[id])
+            }
+            _ => None,
+        }
+    }
+
+    /// Reports unless it is a place that may be written.
+    pub fn check_writable(&mut self, place: Value) -> bool {
+        let problem = self.write_problem(place);
+        let is_writable = problem.is_none() && place.ty != Ty::Error;
+        problem.into_iter().for_each(|problem| self.report(problem));
+        is_writable
+    }
+
+    pub fn write_problem(&self, place: Value) -> Option<Problem> {
+        let what = match self.virtual_of(place) {
+            Some(Virtual::Texel { lanes: Some(lanes), .. }) if has_repeats(lanes.lanes()) => {
+                return Some(problems::repeated_component());
+            }
+            Some(Virtual::Texel { texture, .. }) => {
+                let is_storage =
+                    self.texture_of(texture).is_some_and(|it| it.0.kind == ImageKind::Storage);
+                (!is_storage).then_some("a texture that is not `RW`")?
+            }
+            Some(Virtual::Scattered(parts))
+                if has_repeats(&parts.iter().map(|it| it.id).collect::<Vec<_>>()) =>
+            {
+                return Some(problems::repeated_component());
+            }
+            Some(Virtual::Scattered(parts)) => return self.write_problem(parts[0]),
+            Some(_) => "a uniform",
+            None => return self.plain_write_problem(place),
+        };
+        Some(problems::not_assignable(what))
+    }
+
+    fn plain_write_problem(&self, place: Value) -> Option<Problem> {
+        let body = &self.out.body;
+        let repeats = |id| matches!(self[place.at(id)].kind, ExprKind::Operation(Operation::Swizzle(it), _) if has_repeats(it.lanes()));
+        if body.path(place.id).any(repeats) {
+            return Some(problems::repeated_component());
+        }
+        let what = match (self[place.at(body.root(place.id))].kind, self.root_variable(place)) {
+            (ExprKind::Error, _) => return None,
+            (ExprKind::Constant(_), _) => "a constant",
+            _ if self[place].flags.contains(Flags::CONST) => "a constant",
+            (_, Some(variable)) if variable.is_writable() && !self.is_resource(place) => {
+                return None;
+            }
+            (_, Some(Variable { storage: StorageClass::StorageBuffer, .. })) => {
+                "a buffer that is not `RW`"
+            }
+            (_, Some(_)) => "a uniform",
+            (ExprKind::Local(_), _) => return None,
+            _ => "a value that is not a variable",
+        };
+        Some(problems::not_assignable(what))
+    }
+
+    /// Assigns a value of the place's type.
+    pub fn store(&mut self, place: Value, value: Value) -> Value {
+        if any_error(&[place, value]) {
+            return self.hole();
+        }
+        let Some(meaning) = self.virtual_of(place) else {
+            return self
+                .add(ExprKind::Assign { op: None, target: place.id, value: value.id }, place.ty);
+        };
+        let value = self.copy(value);
+        match meaning {
+            Virtual::Texel { texture, position, lanes: None } => {
+                self.store_texel(texture, position, value)
+            }
+            Virtual::Texel { texture, position, lanes: Some(lanes) } => {
+                let (texture, position) = (self.hold(texture), self.copy(position));
+                let old = self.load_texel(texture, position, None);
+                let is_whole =
+                    old.ty.shape().map(|shape| shape.count()) == Some(lanes.lanes().len() as u8);
+                let texel = if is_whole { self.temporary(old.ty) } else { self.copy(old) };
+                let written = self.swizzle(texel, lanes.lanes());
+                self.set(written, value);
+                self.store_texel(texture, position, texel);
+            }
+            Virtual::Scattered(parts) => {
+                for (index, part) in (0..).zip(parts) {
+                    let component = self.part(value, index);
+                    self.set(part, component);
+                }
+            }
+            Virtual::Bundle(_) | Virtual::Mips(..) | Virtual::Run(..) => {}
+        }
+        value
+    }
+
+    /// Adds the effect of assigning a value of the place's type.
+    pub fn set(&mut self, place: Value, value: Value) {
+        let assignment = self.store(place, value);
+        self.effect(assignment);
+    }
+
+    /// Adds the effect of giving a result to an `out` argument.
+    pub fn output(&mut self, place: Value, value: Value) {
+        if self.check_writable(place) {
+            let value = self.coerce(value, place.ty);
+            self.set(place, value);
+        }
+    }
+}
+
+impl Value {
+    /// Another expression, for a look at its kind.
+    fn at(self, id: ExprId) -> Value {
+        Value { id, ..self }
+    }
+}

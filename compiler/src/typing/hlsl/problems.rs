@@ -1,0 +1,69 @@
+//! What can be wrong in HLSL.
+
+crate::base::problem::problems! {
+    Error undeclared(name) = "`{name}` is not declared";
+    Error not_a(name, what) = "`{name}` is not {what}";
+    Error redeclared(name) = "`{name}` is declared already";
+    Error unsupported(what) = "{what} is not supported";
+    Error type_mismatch(from, to) = "cannot convert `{from}` to `{to}`";
+    Lint truncation(from, to) = "`{from}` is cut down to `{to}`", "say so with a swizzle or a cast";
+    Error invalid_operand(op, ty) = "`{op}` cannot be applied to `{ty}`";
+    Error invalid_operands(op, left, right) = "`{op}` cannot be applied to `{left}` and `{right}`";
+    Error expected_bool(ty) = "a condition must be a scalar, not `{ty}`", "use `any` or `all`";
+    Error expected_constant(what) = "{what} must be a constant";
+    Error out_of_range(what, least, most) = "{what} must be from {least} to {most}";
+    Error value_too_large(limit) = "a value that is built or taken apart may have at most {limit} components";
+    Error not_assignable(what) = "cannot write to {what}";
+    Error repeated_component() = "cannot write through a swizzle that repeats a component";
+    Error not_indexable(ty) = "`{ty}` cannot be indexed";
+    Error index_type(ty) = "an index must be a scalar, not `{ty}`";
+    Error index_out_of_range(index, ty) = "index {index} is out of range for `{ty}`";
+    Error unknown_member(name, ty) = "`{ty}` has no member `{name}`";
+    Error incomplete_mips() = "`mips` takes a level and then a position, as in `t.mips[0][p]`";
+    Error component_count(ty, wanted, given) = "`{ty}` needs {wanted} components, but {given} are given";
+    Error misplaced_list() = "a list in braces can only be an initializer";
+
+    Error unknown_method(name, ty) = "`{ty}` has no method `{name}`";
+    Error no_overload(name, arguments) = "no overload of `{name}` takes ({arguments})";
+    Error ambiguous_call(name, arguments) = "several overloads of `{name}` take ({arguments}) equally well",
+        "cast the arguments to the types of one";
+    Error needs_object(name) = "the method `{name}` needs an object to be called on";
+    Error wrong_sampler(name, wanted) = "`{name}` takes a `{wanted}`";
+    Error atomic_place(name) = "`{name}` needs an integer in a writable buffer, a writable texture or `groupshared` memory";
+
+    Error misplaced_jump(word, within) = "`{word}` must be inside {within}";
+    Error missing_return_value(ty) = "this function must return a `{ty}`";
+    Error no_return(name) = "`{name}` does not return a value";
+    Error misplaced_label() = "a label must stand directly in the body of a `switch`";
+    Error statement_before_label() = "a `switch` must start with a label";
+    Error duplicate_label() = "the `switch` has this label already";
+
+    Error invalid_type(what, ty) = "{what} cannot have the type `{ty}`";
+    Error template_arguments(form) = "this type is written `{form}`";
+    Error misplaced_modifier(word, what) = "{what} cannot be {word}";
+    Error misplaced_declaration(what) = "{what} can only be declared outside functions";
+    Error missing_default(name) = "`{name}` follows a parameter with a default value, so it needs one too";
+    Error conflicting_function(name) = "`{name}` is declared already with these parameters, but with another result or other directions";
+    Error member_initializer() = "a member cannot have an initializer";
+    Error overlapping_members(name, other) = "`{name}` overlaps `{other}`";
+    Error misaligned_member(name) = "`{name}` would cross the end of a 16-byte register";
+    Error attribute_arguments(name, form) = "`{name}` takes {form}";
+    Warning ignored_attribute(name) = "the attribute `{name}` does not apply here, and is ignored";
+    Warning ignored_initializer(name) = "`{name}` is a uniform, so its initializer is ignored",
+        "declare it `static` to keep the value";
+
+    Error overloaded_entry_point(name) = "the entry point `{name}` cannot be overloaded";
+    Error missing_attribute(stage, attribute) = "a {stage} shader needs the attribute `{attribute}`";
+    Error missing_primitive() = "a geometry shader needs an input that is `point`, `line`, `triangle`, `lineadj` or `triangleadj`";
+    Error missing_stream() = "a geometry shader needs one `PointStream`, `LineStream` or `TriangleStream`";
+    Error vertex_count(name, count) = "`{name}` must be an array of {count} vertices";
+    Error unknown_system_value(name) = "`{name}` is not a system value that this compiler knows";
+    Error misplaced_system_value(name, direction, stage) = "`{name}` cannot be an {direction} of a {stage} shader";
+    Error duplicate_system_value(name) = "two outputs have the system value of `{name}`";
+    Warning unset_parameter(name) = "`{name}` has no system value, so a compute shader gives it no value";
+    Warning read_only_atomic(name) = "`{name}` writes a buffer that is not declared `RW`";
+    Warning ignored_push_constant(name) = "as in glslang, `{name}` is no push constant, since it is not in a buffer",
+        "declare it as a `ConstantBuffer<...>`";
+    Error only_element(ty) = "`{ty}` ends in an array with no size, so a buffer of it has only the element 0";
+    Error misplaced_parameter(name, what) = "{what} cannot take `{name}`", "give it a system value, or make it `uniform`";
+}
