@@ -157,7 +157,7 @@ fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<
             }
         }
     }
-    let (pipeline, found) = match &first.pipeline {
+    let (mut pipeline, found) = match &first.pipeline {
         Some(pipeline) => (pipeline.clone(), Vec::new()),
         None => {
             modes.finish(&db.store().types, &first.dialect, stage, &enabled, language.options(db))
@@ -173,6 +173,9 @@ fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<
                 (end.map_or(0, |end| end.source), end.map(|end| end.place), problem)
             }),
         );
+    }
+    if items.iter().any(|item| item.typed.summary.interlocks) {
+        pipeline.order_interlock();
     }
     let has_derivatives = stage == Stage::Fragment || modes.has_derivative_groups();
     Some(Shader {

@@ -180,6 +180,8 @@ pub struct Summary {
     pub referents: Vec<Id<Referent>>,
     /// Decorations that a variable, named by its key, gets from the way it is used.
     pub decorations: Vec<(Symbol, DecorationKind)>,
+    /// Whether it begins a fragment interlock.
+    pub interlocks: bool,
     /// It has a cooperative type or a coherent reference, which only the Vulkan memory model has.
     pub needs_memory_model: bool,
     /// It joins a texture with a sampler for depth comparison.
@@ -260,4 +262,16 @@ pub enum Unbound {
     Zero,
     /// It gets the next free one, whether or not it is used.
     Assigned,
+}
+
+impl Pipeline {
+    /// An interlock for which no layout names an order is ordered by pixel.
+    pub fn order_interlock(&mut self) {
+        use crate::spirv::{Capability, ExecutionMode::*};
+        let orders = PixelInterlockOrderedEXT as u32..=ShadingRateInterlockUnorderedEXT as u32;
+        if !self.modes.iter().any(|mode| orders.contains(&mode.kind)) {
+            self.modes.push(Mode { kind: PixelInterlockOrderedEXT as u32, arguments: Vec::new() });
+            self.needs.push(Capability::FragmentShaderPixelInterlockEXT.into());
+        }
+    }
 }

@@ -299,6 +299,20 @@ fn interpolation_takes_an_input_and_swizzles_the_result() {
 }
 
 #[test]
+fn an_interlock_is_ordered_by_pixel_unless_a_layout_says_otherwise() {
+    let modes = |layout| {
+        let source = format!(
+            "#extension GL_ARB_fragment_shader_interlock : enable
+            {layout} void main() {{ beginInvocationInterlockARB(); endInvocationInterlockARB(); }}"
+        );
+        lines_with(&assembly(&source), "rderedEXT").join(", ")
+    };
+    assert_eq!(modes(""), "OpExecutionMode %main PixelInterlockOrderedEXT");
+    let named = modes("layout(sample_interlock_unordered) in;");
+    assert_eq!(named, "OpExecutionMode %main SampleInterlockUnorderedEXT");
+}
+
+#[test]
 fn an_interlock_begins_and_ends_once_in_main() {
     check(
         "#extension GL_ARB_fragment_shader_interlock : enable

@@ -233,6 +233,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_interlock(&mut self, overload: &Overload, call: &Call) {
+        self.out.summary.interlocks = true;
         let has_called = |op: Op| {
             self.out.body.exprs.values().iter().any(|expr| {
                 matches!(expr.kind, ExprKind::Intrinsic(Intrinsic::Instruction(it), _) if it.opcode(None) == op)
