@@ -76,10 +76,6 @@ impl<T> Arena<T> {
         self.0.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id<T>> + use<T> {
         (0..self.0.len()).map(Id::new)
     }
@@ -147,11 +143,6 @@ impl<T: Copy> Lists<T> {
         let start = self.0.len() as u32;
         self.0.extend_from_slice(values);
         List { start, len: values.len() as u32 }
-    }
-
-    /// The number of values in all lists together.
-    pub fn total(&self) -> usize {
-        self.0.len()
     }
 }
 

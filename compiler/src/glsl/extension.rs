@@ -316,3 +316,17 @@ impl Extensions {
         Extension::all().filter(move |&extension| self.contains(extension))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Extension;
+
+    #[test]
+    fn the_manual_lists_every_extension() {
+        let manual = std::fs::read_to_string("../docs/extensions.md").unwrap();
+        let listed: Vec<_> = manual.split('`').filter(|word| word.starts_with("GL_")).collect();
+        let mut names: Vec<_> = Extension::all().map(|extension| extension.to_string()).collect();
+        names.sort();
+        assert_eq!(listed, names);
+    }
+}

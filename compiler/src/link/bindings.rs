@@ -122,7 +122,7 @@ impl Variables<'_> {
                 None if entry.variable.block(types).is_some()
                     || target.is_vulkan() && kind != ResourceKind::AccelerationStructure =>
                 {
-                    report.at(
+                    report.unless_broken(
                         entry.site,
                         problems::missing_binding(entry.variable.display_name(types)),
                     );

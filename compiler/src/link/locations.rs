@@ -208,7 +208,7 @@ impl Variables<'_> {
                 if !types.contains_opaque(entry.variable.ty)
                     && !has(types, &entry.variable, DecorationKind::PerTaskNV)
                 {
-                    report.at(
+                    report.unless_broken(
                         entry.site,
                         problems::missing_location(entry.variable.display_name(types)),
                     );

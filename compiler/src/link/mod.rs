@@ -2,6 +2,7 @@
 //! each global variable, and the errors of the program as a whole.
 
 mod arrays;
+mod assemble;
 mod bindings;
 mod calls;
 mod debug;
@@ -9,23 +10,24 @@ mod depth_textures;
 mod locations;
 mod names;
 mod problems;
+mod shader;
 mod variables;
 
 pub use locations::claims;
 
 use crate::base::{Id, Place, Problem};
-use crate::glsl::Extensions;
-use crate::ir::{EntryPoint, Module, Operand};
-use crate::lower::{GlobalLowerer, Routine, Settings};
-use crate::options::{CodeOptions, DebugInfo, InterfaceOptions, Stage, Target};
-use crate::preprocess::{Input, Pragmas, preprocess};
-use crate::resolve::{Definition, Language, resolve, typed};
+use crate::ir::{Module, Operand};
+use crate::lower::{GlobalLowerer, Routine};
+use crate::options::{CodeOptions, DebugInfo, InterfaceOptions, Target};
+use crate::preprocess::Input;
+use crate::resolve::{Definition, Language, resolve};
 use crate::source::Db;
-use crate::spirv::{Capability, DecorationKind, Need};
+use crate::spirv::DecorationKind;
 use crate::tree::{Pipeline, Restriction, Variable};
 use crate::types::{Constant, Value};
 use crate::typing::Typed;
 use calls::CallGraph;
+use shader::{Shader, gather};
 use variables::Variables;
 
 /// The options that link and the stages after it read.
@@ -101,6 +103,20 @@ impl Report {
         self.0.push((site.source, Some(site.place), problem));
     }
 
+    /// For what is missing from a declaration, which an error in it may have caused.
+    fn unless_broken(&mut self, site: Site, problem: Problem) {
+        let is_beside = |found: &UnitProblem| {
+            found.0 == site.source && found.1.is_some_and(|place| place.item == site.place.item)
+        };
+        if !self
+            .0
+            .iter()
+            .any(|found| is_beside(found) && found.2.is_error() && found.2.code != problem.code)
+        {
+            self.at(site, problem);
+        }
+    }
+
     fn whole(&mut self, problem: Problem) {
         self.0.push((0, None, problem));
     }
@@ -108,85 +124,6 @@ impl Report {
     fn has_errors(&self) -> bool {
         self.0.iter().any(|found| found.2.is_error())
     }
-}
-
-/// The sources of a unit, joined.
-struct Shader<'db> {
-    items: Vec<Item<'db>>,
-    stage: Stage,
-    pragmas: Pragmas,
-    requested: Extensions,
-    pipeline: Pipeline,
-    has_derivatives: bool,
-    preprocessor_failed: bool,
-}
-
-fn gather<'db>(db: &'db dyn Db, unit: Unit<'db>, report: &mut Report) -> Option<Shader<'db>> {
-    let (inputs, language) = (unit.inputs(db), unit.language(db));
-    let Some(stage) = preprocess(db, *inputs.first()?).stage else {
-        report.whole(problems::no_stage());
-        return None;
-    };
-    let first = resolve(db, inputs[0], language);
-    let (mut items, mut pragmas, mut requested) =
-        (Vec::<Item>::new(), Pragmas::default(), Extensions::default());
-    let (mut modes, mut enabled, mut preprocessor_failed) =
-        (first.modes.clone(), first.extensions, false);
-    for (source, &input) in inputs.iter().enumerate() {
-        let (text, resolved) = (preprocess(db, input), resolve(db, input, language));
-        items.extend(resolved.definitions.iter().map(|&(index, definition)| Item {
-            source,
-            index,
-            definition,
-            typed: typed(db, definition),
-        }));
-        report.0.extend(
-            resolved
-                .problems
-                .iter()
-                .map(|(place, problem)| (source, Some(*place), problem.clone())),
-        );
-        preprocessor_failed |= text.failed;
-        requested = requested.union(text.requested);
-        pragmas = pragmas.union(text.pragmas);
-        if source > 0 {
-            enabled = enabled.union(resolved.extensions);
-            modes.merge(&resolved.modes).into_iter().for_each(|problem| report.whole(problem));
-            if text.stage != Some(stage) || text.version.is_es() != first.dialect.version.is_es() {
-                report.0.push((source, None, problems::unlike_sources()));
-            }
-        }
-    }
-    let (mut pipeline, found) = match &first.pipeline {
-        Some(pipeline) => (pipeline.clone(), Vec::new()),
-        None => {
-            modes.finish(&db.store().types, &first.dialect, stage, &enabled, language.options(db))
-        }
-    };
-    // A layout that is missing may only have been misspelt.
-    if !report.has_errors() && !preprocessor_failed && !unit.linking(db).interface(db).no_link {
-        let end = items
-            .last()
-            .map(|item| item.site(item.typed.function.as_ref().map_or(0, |function| function.end)));
-        report.0.extend(
-            found.into_iter().map(|problem| {
-                (end.map_or(0, |end| end.source), end.map(|end| end.place), problem)
-            }),
-        );
-    }
-    if items.iter().any(|item| item.typed.summary.interlocks) {
-        pipeline.order_interlock();
-    }
-    let has_derivatives = stage == Stage::Fragment || modes.has_derivative_groups();
-    Some(Shader {
-        items,
-        stage,
-        pragmas,
-        requested,
-        pipeline,
-        has_derivatives,
-        preprocessor_failed,
-    })
 }
 
 #[salsa::tracked]
@@ -218,50 +155,14 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     if needs_legalising && matches!(code.debug, DebugInfo::NonSemantic { .. }) {
         code.debug = DebugInfo::Lines;
     }
-    let settings = settings(code, target, &shader, &variables);
+    let settings = assemble::settings(code, target, &shader, &variables);
     let mut lowerer = GlobalLowerer::new(store, settings);
     let hosted = if interface.no_link { Vec::new() } else { variables.take_hosted() };
     let mut module = variables.module(&mut lowerer);
     module.needs_legalising = needs_legalising;
     let source = resolve(db, unit.inputs(db)[0], unit.language(db)).source;
     module.source = source.map(Operand::Literal).into_iter().collect();
-    module.source_extensions = shader.requested;
-    module.kept =
-        constants.iter().chain(&shader.pipeline.constants).map(|&c| lowerer.constant(c)).collect();
-    module.aliases = constants.iter().filter_map(|&constant| lowerer.alias(constant)).collect();
-    let referents = shader.items.iter().flat_map(|item| &item.typed.summary.referents);
-    module.references =
-        referents.filter_map(|&id| lowerer.referent(&store.declarations.referents[id])).collect();
-    module.needs = shader.pipeline.needs.clone();
-    module
-        .needs
-        .extend(settings.vulkan_memory_model.then_some(Need::from(Capability::VulkanMemoryModel)));
-    module.needs.extend(
-        shader.pragmas.use_variable_pointers.then_some(Need::from(Capability::VariablePointers)),
-    );
-    module.needs.extend(
-        (!module.references.is_empty())
-            .then_some(Need::from(Capability::PhysicalStorageBufferAddresses)),
-    );
-    module.needs.extend(interface.no_link.then_some(Need::from(Capability::Linkage)));
-    module.entry = graph.entry().and_then(|item| item.typed.function.as_ref()).map(|function| {
-        let signature = &store.declarations.signatures[function.signature];
-        let name = interface
-            .entry_point
-            .as_ref()
-            .map_or(signature.name, |name| store.types.symbols.intern(name));
-        EntryPoint {
-            execution_model: shader.pipeline.execution_model,
-            function: lowerer.named_function(signature, &Vec::new(), signature.name),
-            name,
-            modes: shader
-                .pipeline
-                .modes
-                .iter()
-                .map(|mode| (mode.kind, lowerer.arguments(&mode.arguments)))
-                .collect(),
-        }
-    });
+    assemble::fill(&mut module, &mut lowerer, &shader, &constants, graph.entry(), interface);
     let layout = debug::Layout::new(db, unit.inputs(db), &shader, code.debug);
     layout.iter().for_each(|layout| {
         layout.describe(&mut lowerer, &shader, &variables, graph.entry(), &mut module)
@@ -273,27 +174,6 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
         constants,
         pipeline: shader.pipeline,
         problems: report.0,
-    }
-}
-
-fn settings(code: CodeOptions, target: Target, shader: &Shader, variables: &Variables) -> Settings {
-    let summaries = || shader.items.iter().map(|item| &item.typed.summary);
-    let needs_memory_model = summaries().any(|summary| summary.needs_memory_model);
-    Settings {
-        target,
-        stage: shader.stage,
-        has_derivatives: shader.has_derivatives,
-        vulkan_memory_model: shader.pragmas.use_vulkan_memory_model || needs_memory_model,
-        storage_buffer_class: target.has_spirv(3)
-            || shader.pragmas.use_storage_buffer
-            || needs_memory_model
-            || summaries().any(|summary| !summary.referents.is_empty()),
-        replicated_composites: shader.pragmas.use_replicated_composites,
-        invariant_outputs: shader.pragmas.invariant_all,
-        nan_clamp: code.nan_clamp,
-        inverted_position: code.invert_y.then(|| variables.position()).flatten(),
-        discard_is_terminate: code.discard_is_terminate,
-        debug: code.debug,
     }
 }
 

@@ -17,6 +17,7 @@ problems! {
     Error conflicting_declarations(name) = "`{name}` is declared differently in another file of this stage";
     Error duplicate_constant_id(id) = "another constant has `constant_id = {id}`";
     Error second_block(what) = "a stage can have only one {what}";
+    Error mixed_shared() = "`shared` variables must be either all in blocks or all outside them";
     Error index_past_size(index, name, size) = "index {index} is out of range for `{name}`, whose size is {size}";
     Error missing_binding(name) = "`{name}` needs a `layout(binding = ...)`",
         "or have bindings assigned: `--auto-bind`, glslc's `-fauto-bind-uniforms`, glslang's `--amb`";

@@ -156,7 +156,10 @@ impl<'a> Variables<'a> {
     }
 
     fn check_single_blocks(&self, report: &mut Report) {
-        const SINGLE: [(StorageClass, &str); 3] = [
+        const SINGLE: [(StorageClass, &str); 6] = [
+            (StorageClass::IncomingRayPayloadKHR, "`rayPayloadInEXT` variable"),
+            (StorageClass::IncomingCallableDataKHR, "`callableDataInEXT` variable"),
+            (StorageClass::HitAttributeKHR, "`hitAttributeEXT` variable"),
             (StorageClass::PushConstant, "`push_constant` block"),
             (StorageClass::ShaderRecordBufferKHR, "shader record block"),
             (StorageClass::TaskPayloadWorkgroupEXT, "`taskPayloadSharedEXT` variable"),
@@ -169,6 +172,14 @@ impl<'a> Variables<'a> {
                 .values()
                 .filter(|entry| entry.variable.storage == storage && !is_banked(entry));
             found.nth(1).inspect(|second| report.at(second.site, problems::second_block(what)));
+        }
+        let mut shared =
+            self.entries.values().filter(|entry| entry.variable.storage == StorageClass::Workgroup);
+        let is_block = |entry: &Entry| entry.variable.block(&self.store.types).is_some();
+        if let Some(first) = shared.next()
+            && let Some(other) = shared.find(|other| is_block(other) != is_block(first))
+        {
+            report.at(other.site, problems::mixed_shared());
         }
     }
 

@@ -328,15 +328,6 @@ impl<'a> Lowerer<'a> {
         self.append(op, None, operands);
     }
 
-    pub fn extended(&mut self, set: &str, number: u32, ty: Type, operands: &[Operand]) -> Operand {
-        let mut all = super::operator::Parts::from_slice(&[
-            self.globals.globals.import(set).into(),
-            Operand::Literal(number),
-        ]);
-        all.extend_from_slice(operands);
-        self.emit(Op::ExtInst, ty, &all)
-    }
-
     /// Notes what the last instruction needs.
     pub fn need(&mut self, need: impl Into<Need>) {
         let need = need.into();

@@ -43,6 +43,8 @@ pub struct Settings {
     pub storage_buffer_class: bool,
     pub replicated_composites: bool,
     pub invariant_outputs: bool,
+    /// A `uint` index into an array is widened, so that it cannot be taken as negative.
+    pub wide_indices: bool,
     pub nan_clamp: bool,
     /// The variable that holds the position, if its y is to be negated.
     pub inverted_position: Option<Id<Variable>>,

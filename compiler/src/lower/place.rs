@@ -171,6 +171,12 @@ impl Lowerer<'_> {
                     let table = self.constant(table);
                     at = self.emit(Op::VectorExtractDynamic, Type::UINT, &[table, at]);
                 }
+                if self.settings.wide_indices
+                    && index_expr.ty == Type::UINT
+                    && matches!(place.ty, Type::Array(_))
+                {
+                    at = self.convert(at, Type::UINT, Type::Scalar(Scalar::U64));
+                }
                 self.need_indexing(place.ty, index_expr.flags.contains(Flags::NONUNIFORM));
                 self.enter_element(&mut place, at);
             }

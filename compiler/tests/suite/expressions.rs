@@ -84,7 +84,7 @@ fn only_places_are_written() {
             c = 2; // error: not_assignable
             vec2(v).x = 1.0; // error: not_assignable
             v.xx = v; // error: repeated_component
-            w += 1.0; // error: write_only
+            w + 1.0; // error: write_only
             w = r;
         }
         void main() {}",
@@ -117,7 +117,7 @@ fn constructors_take_exactly_what_they_need() {
         void main() {
             vec3(1, 2); // error: too_few_components
             vec2(1, 2, 3); // error: unused_argument
-            mat2(mat2(1), 1); // error: unused_argument
+            mat3(mat2(1), 1); // error: matrix_not_alone
             S(1); // error: part_count
             S(1, 2.0); // error: type_mismatch
             vec2(S(1, 2)); // error: constructor_argument

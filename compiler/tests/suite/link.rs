@@ -88,3 +88,19 @@ fn specialization_ids_are_unique() {
         void main() {}",
     );
 }
+
+#[test]
+fn a_misspelt_location_is_one_error() {
+    check("layout(locaton = 0) in float a; // error: unknown_layout\nvoid main() {}");
+}
+
+#[test]
+fn shared_blocks_do_not_mix_with_shared_variables() {
+    check(
+        "#pragma shader_stage(compute)
+        #extension GL_EXT_shared_memory_block : require
+        shared Block { float a; };
+        shared float b; // error: mixed_shared
+        void main() {}",
+    );
+}

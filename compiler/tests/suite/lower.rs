@@ -1,1 +1,89 @@
-//! The instructions that code becomes.
+//! The instructions that constructs become.
+
+use crate::support::{assembly, assembly_with, lines_with, options};
+
+/// The opcodes in the functions of an assembly, less those that only give them their frame.
+fn opcodes(assembly: &str) -> Vec<&str> {
+    let code = assembly.lines().skip_while(|line| !line.contains("OpFunction "));
+    let opcodes =
+        code.filter_map(|line| line.split_whitespace().find_map(|word| word.strip_prefix("Op")));
+    opcodes.filter(|op| !matches!(*op, "Function" | "FunctionEnd" | "Label" | "Variable")).collect()
+}
+
+#[test]
+fn an_argument_is_read_before_a_later_one_changes_it() {
+    let assembly = assembly("void f(int a, int b) {}\nvoid main() { int x; f(x, x++); }");
+    assert_eq!(opcodes(&assembly)[..4], ["Load", "Load", "IAdd", "Store"]);
+}
+
+#[test]
+fn a_swizzled_store_writes_only_its_components() {
+    let assembly =
+        assembly("layout(binding = 0) buffer B { vec4 v; };\nvoid main() { v.xz = vec2(1, 2); }");
+    assert!(!opcodes(&assembly).contains(&"Load"));
+    assert_eq!(lines_with(&assembly, "OpStore").len(), 2);
+}
+
+#[test]
+fn a_sampled_image_is_made_in_the_block_that_uses_it() {
+    let assembly = assembly(
+        "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;
+        layout(location = 0) in vec2 uv; layout(location = 0) out vec4 color;
+        void main() { color = texture(sampler2D(t, s), uv.x > 0.5 ? uv.yx : -uv); }",
+    );
+    let after_merge = assembly.rsplit("OpLabel").next().unwrap();
+    assert!(after_merge.contains("OpSampledImage"));
+}
+
+#[test]
+fn accesses_through_a_reference_promise_no_more_alignment_than_they_have() {
+    let assembly = assembly(
+        "#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference, std430, buffer_reference_align = 16) buffer R { vec4 a; vec2 b; float c; };
+        layout(push_constant) uniform P { R r; };
+        void main() { r.a = vec4(0); r.c = 0.0; r.a.y = 1.0; }",
+    );
+    let alignments: Vec<_> = lines_with(&assembly, "Aligned")
+        .iter()
+        .filter_map(|line| line.rsplit(' ').next())
+        .collect();
+    assert_eq!(alignments, ["16", "8", "4"]);
+}
+
+#[test]
+fn expressions_on_specialization_constants_stay_specializable() {
+    let assembly = assembly(
+        "layout(constant_id = 0) const int n = 4;\nfloat a[n * 2 + 1];\nvoid main() { a[0] = float(n); }",
+    );
+    assert_eq!(lines_with(&assembly, "OpSpecConstantOp").len(), 2);
+    assert!(opcodes(&assembly).contains(&"ConvertSToF"));
+}
+
+#[test]
+fn depth_is_replaced_only_if_it_is_written() {
+    assert_eq!(
+        lines_with(&assembly("void main() { gl_FragDepth = 0.5; }"), "DepthReplacing").len(),
+        1
+    );
+    let declared = "layout(depth_greater) out float gl_FragDepth;\nvoid main() {}";
+    assert!(lines_with(&assembly(declared), "DepthReplacing").is_empty());
+}
+
+#[test]
+fn the_position_is_inverted_once_however_it_is_written() {
+    let assembly = assembly_with(
+        "#pragma shader_stage(vertex)\nvoid main() { gl_Position = vec4(1); gl_Position.y += 1.0; }",
+        &options(|o| o.code.invert_y = true),
+    );
+    assert!(opcodes(&assembly).ends_with(&[
+        "FAdd",
+        "AccessChain",
+        "Store",
+        "AccessChain",
+        "Load",
+        "FNegate",
+        "Store",
+        "Return"
+    ]));
+    assert_eq!(lines_with(&assembly, "OpFNegate").len(), 1);
+}

@@ -13,6 +13,8 @@ use crate::types::{
 };
 use crate::typing::Subject;
 
+/// An instruction has at most 65,535 words, of which a composite's head takes three.
+const MAX_PARTS: usize = 65_532;
 const ADDRESS: Type = Type::Scalar(Scalar::U64);
 const ADDRESS_PAIR: Type = Type::Vector(Scalar::U32, 2);
 
@@ -183,6 +185,9 @@ impl Checker<'_> {
         }
         if !types.length(ty).is_settled() {
             return self.fail(token, problems::specialized_size("a constructor"));
+        }
+        if arguments.len() > MAX_PARTS {
+            return self.fail(token, problems::too_many_parts(MAX_PARTS));
         }
         let count = types.part_count(ty);
         if count as usize != arguments.len() || count == 0 {

@@ -54,6 +54,9 @@ impl Checker<'_> {
             }
             s::ExprKind::Cast(ty, operand) => {
                 let (ty, operand) = (self.specified_type(ty), self.value(operand));
+                if matches!(ty, Type::Array(_) | Type::Struct(_)) {
+                    return self.fail(token, problems::aggregate_cast(self.types.display(ty)));
+                }
                 self.construct(ty, &[operand], token)
             }
             s::ExprKind::NonUniform(operand) => self.nonuniform(operand, token),

@@ -6,7 +6,7 @@ use crate::base::{Problem, Severity};
 use crate::glsl::{Gate, Stages};
 use crate::options::Stage;
 use crate::spirv::{BuiltIn, StorageClass};
-use crate::tree::{ExprId, ExprKind, Variable};
+use crate::tree::{ExprId, ExprKind};
 use crate::types::{Flags, Operation, Qualifiers};
 use crate::typing::Subject;
 
@@ -16,14 +16,13 @@ pub(super) struct Root<'a> {
     pub storage: StorageClass,
     /// None through a reference.
     pub qualifiers: Option<&'a Qualifiers>,
-    pub variable: Option<&'a Variable>,
 }
 
 impl Checker<'_> {
     pub(super) fn root_variable(&self, expr: ExprId) -> Option<Root<'_>> {
-        let (storage, qualifiers, variable) = match self[self.out.body.root(expr)].kind {
+        let (storage, qualifiers) = match self[self.out.body.root(expr)].kind {
             ExprKind::Local(local) => {
-                (StorageClass::Function, Some(&self.out.body.locals[local].qualifiers), None)
+                (StorageClass::Function, Some(&self.out.body.locals[local].qualifiers))
             }
             ExprKind::Global(variable) => {
                 let variable = &self.declarations.variables[variable];
@@ -32,22 +31,22 @@ impl Checker<'_> {
                 let in_heap = variable.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP);
                 let buffer = in_heap.then(|| self.out.body.path(expr).find_map(block)).flatten();
                 let storage = buffer.map_or(variable.storage, |buffer| buffer.storage);
-                (storage, Some(&variable.qualifiers), Some(variable))
+                (storage, Some(&variable.qualifiers))
             }
-            ExprKind::Dereference(..) => (StorageClass::PhysicalStorageBuffer, None, None),
+            ExprKind::Dereference(..) => (StorageClass::PhysicalStorageBuffer, None),
             ExprKind::NonUniform(inner) if self.types.is_opaque(self[inner].ty) => {
                 return self.root_variable(inner);
             }
             _ => return None,
         };
-        Some(Root { storage, qualifiers, variable })
+        Some(Root { storage, qualifiers })
     }
 
     /// For arguments and compound assignments. Other compilers let those read `writeonly` memory,
-    /// and shaders rely on it, so that is only a warning.
+    /// and shaders rely on it, so that is only a lint.
     #[inline]
     pub(super) fn check_readable(&mut self, expr: ExprId) {
-        self.check_read(expr, Severity::Warning);
+        self.check_read(expr, Severity::Lint);
     }
 
     #[inline]

@@ -45,6 +45,8 @@ problems! {
     Error constructor_argument(ty, argument) = "cannot construct `{ty}` from `{argument}`";
     Error too_few_components(ty, wanted, given) = "`{ty}` needs {wanted} components, but {given} are given";
     Error unused_argument(ty) = "too many arguments: `{ty}` is complete without this one";
+    Error aggregate_cast(ty) = "nothing can be cast to `{ty}`", "use its constructor";
+    Error too_many_parts(limit) = "SPIR-V cannot put more than {limit} values in one constructor", "split the array, or put it in a buffer";
     Error matrix_not_alone() = "a matrix made from a matrix takes no other argument";
     Error part_count(ty, wanted, given) = "`{ty}` takes {wanted} values, but {given} are given";
     Error combine_arguments(ty, texture) = "`{ty}` is made from a `{texture}` and a `sampler`";

@@ -1,0 +1,92 @@
+//! Joins the sources of a unit into one list of items, with what they say about the stage.
+
+use super::{Item, Report, Unit, problems};
+use crate::glsl::Extensions;
+use crate::options::Stage;
+use crate::preprocess::{Pragmas, preprocess};
+use crate::resolve::{resolve, typed};
+use crate::source::Db;
+use crate::tree::Pipeline;
+
+/// The sources of a unit, joined.
+pub(super) struct Shader<'db> {
+    pub items: Vec<Item<'db>>,
+    pub stage: Stage,
+    pub pragmas: Pragmas,
+    pub requested: Extensions,
+    pub pipeline: Pipeline,
+    pub has_derivatives: bool,
+    pub preprocessor_failed: bool,
+}
+
+pub(super) fn gather<'db>(
+    db: &'db dyn Db,
+    unit: Unit<'db>,
+    report: &mut Report,
+) -> Option<Shader<'db>> {
+    let (inputs, language) = (unit.inputs(db), unit.language(db));
+    let Some(stage) = preprocess(db, *inputs.first()?).stage else {
+        report.whole(problems::no_stage());
+        return None;
+    };
+    let first = resolve(db, inputs[0], language);
+    let (mut items, mut pragmas, mut requested) =
+        (Vec::<Item>::new(), Pragmas::default(), Extensions::default());
+    let (mut modes, mut enabled, mut preprocessor_failed) =
+        (first.modes.clone(), first.extensions, false);
+    for (source, &input) in inputs.iter().enumerate() {
+        let (text, resolved) = (preprocess(db, input), resolve(db, input, language));
+        items.extend(resolved.definitions.iter().map(|&(index, definition)| Item {
+            source,
+            index,
+            definition,
+            typed: typed(db, definition),
+        }));
+        report.0.extend(
+            resolved
+                .problems
+                .iter()
+                .map(|(place, problem)| (source, Some(*place), problem.clone())),
+        );
+        preprocessor_failed |= text.failed;
+        requested = requested.union(text.requested);
+        pragmas = pragmas.union(text.pragmas);
+        if source > 0 {
+            enabled = enabled.union(resolved.extensions);
+            modes.merge(&resolved.modes).into_iter().for_each(|problem| report.whole(problem));
+            if text.stage != Some(stage) || text.version.is_es() != first.dialect.version.is_es() {
+                report.0.push((source, None, problems::unlike_sources()));
+            }
+        }
+    }
+    let (mut pipeline, found) = match &first.pipeline {
+        Some(pipeline) => (pipeline.clone(), Vec::new()),
+        None => {
+            modes.finish(&db.store().types, &first.dialect, stage, &enabled, language.options(db))
+        }
+    };
+    // A layout that is missing may only have been misspelt.
+    if !report.has_errors() && !preprocessor_failed && !unit.linking(db).interface(db).no_link {
+        let end = items
+            .last()
+            .map(|item| item.site(item.typed.function.as_ref().map_or(0, |function| function.end)));
+        report.0.extend(
+            found.into_iter().map(|problem| {
+                (end.map_or(0, |end| end.source), end.map(|end| end.place), problem)
+            }),
+        );
+    }
+    if items.iter().any(|item| item.typed.summary.interlocks) {
+        pipeline.order_interlock();
+    }
+    let has_derivatives = stage == Stage::Fragment || modes.has_derivative_groups();
+    Some(Shader {
+        items,
+        stage,
+        pragmas,
+        requested,
+        pipeline,
+        has_derivatives,
+        preprocessor_failed,
+    })
+}
