@@ -81,13 +81,12 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     }
 
     /// Whether the file has been read with a `#pragma once`, by this path or another.
-    fn is_once(&self, header: &Source) -> bool {
+    fn is_once(&self, header: &Source<'db>) -> bool {
         let files = self.db.files();
         let real = |source: &Source| {
             files[source.entry].resolved.as_ref().map(|path| files.system().canonical(path))
         };
-        let size = header.lexed.tokens.len();
-        self.once.iter().filter(|seen| seen.lexed.tokens.len() == size).any(|seen| {
+        self.once.get(&header.outline()).into_iter().flatten().any(|seen| {
             std::ptr::eq(seen.lexed, header.lexed)
                 || (seen.lexed == header.lexed && real(seen) == real(header))
         })

@@ -17,7 +17,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             _ => None,
         };
         if name == "once" {
-            return self.once.push(source);
+            return self.once.entry(source.outline()).or_default().push(source);
         }
         self.keep(source, directive);
         let flag = match (name, argument) {

@@ -8,6 +8,8 @@ use crate::glsl::Extensions;
 use crate::lex::{self, DIRECTIVES, Directive, DirectiveKind, Fault, Lexed, Token, TokenFilter};
 use crate::options::{Profile, Stage, Version};
 use crate::source::{Db, EntryId};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The most tokens that a unit may read from its files. Inactive groups do not count.
 const MAX_SOURCE_TOKENS: usize = 4 << 20;
@@ -69,6 +71,12 @@ pub struct Cursor<'db> {
 impl<'db> Source<'db> {
     pub fn spot(&self, token: u32) -> Spot {
         Spot { frame: self.frame, token }
+    }
+
+    /// Equal for equal files, seldom for others, and quick to hash.
+    pub fn outline(&self) -> (usize, &'db [Token]) {
+        let tokens = &self.lexed.tokens;
+        (tokens.len(), &tokens[..tokens.len().min(64)])
     }
 
     fn cursor(&self, start: u32, end: u32) -> Cursor<'db> {
@@ -135,9 +143,9 @@ pub struct Preprocessor<'db, T> {
     pub extension_states: Vec<(usize, Extensions, Extensions)>,
     /// The files being read, the source first.
     pub open: Vec<EntryId>,
-    /// Those with `#pragma once`.
-    pub once: Vec<Source<'db>>,
-    pub probed: indexmap::IndexSet<EntryId, rustc_hash::FxBuildHasher>,
+    /// Those with `#pragma once`, by their [`Source::outline`].
+    pub once: FxHashMap<(usize, &'db [Token]), Vec<Source<'db>>>,
+    pub probed: IndexSet<EntryId, FxBuildHasher>,
     pub source_tokens: usize,
     pub reports: Vec<Report>,
     /// Empty unless traced.
@@ -177,7 +185,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             requested: Extensions::default(),
             extension_states: Vec::new(),
             open: Vec::new(),
-            once: Vec::new(),
+            once: FxHashMap::default(),
             probed: Default::default(),
             source_tokens: 0,
             reports: Vec::new(),
