@@ -1,7 +1,7 @@
 //! Syntax, and recovery from its errors.
 
-use crate::support::{assembly, check, compile_with};
-use shaderc_watch_compiler::options::Options;
+use crate::support::{assembly, check, compile_with, options};
+use shaderc_watch_compiler::options::{DebugInfo, Options};
 
 /// Asserts that a constant condition is true.
 #[track_caller]
@@ -27,7 +27,7 @@ fn operators_bind_as_specified() {
 fn numbers_have_their_values() {
     holds("0x1F == 31 && 017 == 15 && 0xE+1 == 15 && 4294967295 == -1 && 0xFFFFFFFFu > 0U");
     holds("1. == 1.0f && .5 == 5e-1 && 1.5E+2 == 150.0 && 09.0 == 9.0 && 2.0.x == 2.0");
-    holds("0.1lf != double(0.1)");
+    holds("0.1lf != double(float(0.1lf))");
 }
 
 #[test]
@@ -159,9 +159,13 @@ fn pasted_characters_are_named() {
 fn codes_of_body(body: String) -> Vec<&'static str> {
     let source = format!(
         "layout(location = 0) flat in int a; layout(location = 0) out int b;
-        int f(int x) {{ return x; }} void main() {{ {body} }}"
+        int f(int x) {{ return x; }} void main() {{ int unused; {body} }}"
     );
-    let compile = move || compile_with(&source, &Options::default());
+    let options = options(|o| {
+        o.warnings.lints = true;
+        o.code.debug = DebugInfo::Lines;
+    });
+    let compile = move || compile_with(&source, &options);
     let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(compile).unwrap();
     thread.join().unwrap().diagnostics.iter().map(|found| found.code).collect()
 }
@@ -193,6 +197,15 @@ fn deep_code_compiles_within_the_stack_or_is_refused() {
             "{}: {refusal:?}",
             body(1)
         );
+    }
+}
+
+#[test]
+fn junk_is_refused_after_a_hundred_errors() {
+    for junk in ["a ", "} ", "@ ; "] {
+        let source = format!("void main() {{ {} }}", junk.repeat(50_000));
+        let found = compile_with(&source, &Options::default()).diagnostics;
+        assert!((1..300).contains(&found.len()), "{junk}: {}", found.len());
     }
 }
 
