@@ -59,6 +59,36 @@ fn reflection_has_names_and_layouts_even_when_the_module_has_no_names() {
     assert!(found["capabilities"].as_array().unwrap().contains(&json!("RuntimeDescriptorArray")));
 }
 
+#[test]
+fn blocks_and_structs_of_the_interface_are_taken_apart() {
+    let source = "#version 450
+        struct Pair { vec2 a; mat2 b; };
+        layout(vertices = 3) out;
+        layout(location = 1) in Whole { float x; Pair pair; } whole[];
+        patch out Placed { layout(location = 5, component = 2) vec2 y; };
+        void main() {}";
+    let tree = Tree::new(&[("a.tesc", source)]);
+    tree.build("--reflect");
+    let found = reflection(&tree, "a.tesc.spv");
+    let slots = items(&found["inputs"]).iter().chain(items(&found["outputs"]));
+    assert_eq!(
+        slots
+            .map(|slot| json!([
+                slot["name"],
+                slot["location"],
+                slot["component"],
+                slot["locations"]
+            ]))
+            .collect::<Value>(),
+        json!([
+            ["Whole.x", 1, 0, 1],
+            ["Whole.pair.a", 2, 0, 1],
+            ["Whole.pair.b", 3, 0, 2],
+            ["Placed.y", 5, 2, 1]
+        ])
+    );
+}
+
 /// What both readers can say about a module, as lines.
 type Facts = BTreeSet<String>;
 

@@ -149,15 +149,15 @@ fn slots<'a>(
     stage: Stage,
 ) -> Vec<Slot> {
     let mut slots = Vec::new();
-    for claim in variables.flat_map(|variable| claims(types, variable, stage)) {
+    let placed = variables
+        .flat_map(|variable| claims(types, variable, stage).map(move |claim| (variable, claim)));
+    for (variable, claim) in placed {
+        let name = match variable.block(types).filter(|block| block.name != claim.name) {
+            Some(block) => format!("{}.{}", &types.symbols[block.name], &types.symbols[claim.name]),
+            None => types.symbols[claim.name].to_owned(),
+        };
         let first = slots.len();
-        take_apart(
-            types,
-            types.symbols[claim.name].to_owned(),
-            claim.ty,
-            claim.locations.start,
-            &mut slots,
-        );
+        take_apart(types, name, claim.ty, claim.locations.start, &mut slots);
         for slot in &mut slots[first..] {
             (slot.component, slot.index) = (claim.components.start, claim.index);
         }
