@@ -417,6 +417,7 @@ fn cooperative_matrices_must_fit_together() {
             "{MATRICES} void main() {{
             int local[128];
             coopMatLoad(a, local, 0, 8, 0); // error: wrong_argument
+            createTensorViewNV(2, false, 1, 1); // error: invalid_call
             coopMatMulAdd(b, a, c); // error: invalid_call
             coopMatPerElementNV(c, c, add); // error: invalid_call
             setTensorLayoutDimensionNV(createTensorLayoutNV(2), 1); // error: dimension_count

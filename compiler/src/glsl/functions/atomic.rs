@@ -11,7 +11,7 @@ const HALF2: Parameter = vector(F16, 2);
 const HALF4: Parameter = vector(F16, 4);
 const COUNTER: Parameter = Parameter::new(Pattern::Counter);
 /// A scope, storage classes or semantics.
-const S: Parameter = INT.passed(Passing::Constant);
+const S: Parameter = INT.passed(Passing::Known);
 
 const LOGICAL: Scalars = WORDS.and(Scalars::of(&[I64, U64]));
 const ADDABLE: Scalars = LOGICAL.and(FLOATS);

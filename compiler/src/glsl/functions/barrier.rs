@@ -12,7 +12,7 @@ const COUNTERS: MemorySemantics = MemorySemantics::ATOMIC_COUNTER_MEMORY;
 const EVERYTHING: MemorySemantics = BUFFERS.union(SHARED).union(IMAGES).union(COUNTERS);
 
 /// A scope, storage classes or semantics.
-const S: Parameter = constant(INT);
+const S: Parameter = INT.passed(Passing::Known);
 
 const fn barrier(kind: BarrierKind, scope: Scope, storage: MemorySemantics) -> Intrinsic {
     let order = match kind {

@@ -112,10 +112,13 @@ builtins! {
     }
     under extension(&[QCOM_cooperative_matrix_conversion])
         .needs(capabilities![CooperativeMatrixConversionQCOM]) => {
-        bitcastQCOM(ARRAY, out(ARRAY)) = op(BitCastArrayQCOM).stored(1);
-        extractSubArrayQCOM(ARRAY, UINT, out(ARRAY)) = op(ExtractSubArrayQCOM).stored(2);
-        vectorToCoopmatQCOM(ARRAY, out(MATRIX)) = op(CompositeConstructCoopMatQCOM).stored(1);
-        coopmatToVectorQCOM(MATRIX, out(ARRAY)) = op(CompositeExtractCoopMatQCOM).stored(1);
+        bitcastQCOM(ARRAY, out(ARRAY)) = op(BitCastArrayQCOM).stored(1), rule(Rule::ArrayCast);
+        extractSubArrayQCOM(ARRAY, UINT, out(ARRAY))
+            = op(ExtractSubArrayQCOM).stored(2), rule(Rule::SubArray);
+        vectorToCoopmatQCOM(ARRAY, out(MATRIX))
+            = op(CompositeConstructCoopMatQCOM).stored(1), rule(Rule::MatrixSlice);
+        coopmatToVectorQCOM(MATRIX, out(ARRAY))
+            = op(CompositeExtractCoopMatQCOM).stored(1), rule(Rule::MatrixSlice);
     }
     under extension(&[ARM_tensors]).needs(capabilities![TensorsARM]) => {
         tensorSizeARM(TENSOR, CONST_UINT) -> UINT = op(TensorQuerySizeARM), rule(Rule::TensorSize);

@@ -57,6 +57,11 @@ pub enum Rule {
     MatrixTranspose,
     VectorMultiply,
     VectorOuterProduct,
+    /// Between arrays of as many bits.
+    ArrayCast,
+    SubArray,
+    /// Between an array and each invocation's part of a matrix.
+    MatrixSlice,
     CreateTensorLayout,
     CreateTensorView,
     /// This many arguments for each dimension of the first.

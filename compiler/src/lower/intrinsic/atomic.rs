@@ -2,7 +2,7 @@
 
 use crate::ir::Operand;
 use crate::lower::builder::Lowerer;
-use crate::lower::operator::{Emit, Parts};
+use crate::lower::operator::Parts;
 use crate::options::Stage;
 use crate::spirv::{Capability, Op};
 use crate::tree::ExprId;
@@ -85,9 +85,9 @@ impl Lowerer<'_> {
     }
 
     fn need_scope(&mut self, scope: ExprId) {
-        match self.known_argument(scope).and_then(|bits| Scope::from_u32(bits[0] as u32)) {
+        match Scope::from_u32(self.known_word(scope)) {
             Some(Scope::QueueFamily) => self.need_always(Capability::VulkanMemoryModel.into()),
-            Some(Scope::Device) | None if self.settings.vulkan_memory_model => {
+            Some(Scope::Device) if self.settings.vulkan_memory_model => {
                 self.need_always(Capability::VulkanMemoryModelDeviceScope.into());
             }
             _ => {}
@@ -96,19 +96,11 @@ impl Lowerer<'_> {
 
     /// One operand for the constants that say storage classes and semantics.
     fn semantics(&mut self, pair: &[ExprId]) -> Operand {
-        let known = pair.iter().filter_map(|&part| self.known_argument(part));
-        let known = known.fold(0, |all, bits| all | bits[0] as u32);
-        if known & MODEL_SEMANTICS.bits() != 0 {
+        let bits = self.known_word(pair[0]) | self.known_word(pair[1]);
+        if bits & MODEL_SEMANTICS.bits() != 0 {
             self.need_always(Capability::VulkanMemoryModel.into());
         }
-        let mut all = self.uint(known);
-        for &part in pair {
-            if self.known_argument(part).is_none() {
-                let specialized = self.value(part);
-                all = self.globals.instruction(Op::BitwiseOr, Type::UINT, &[all, specialized]);
-            }
-        }
-        all
+        self.uint(bits)
     }
 
     pub(super) fn barrier(&mut self, barrier: Barrier, arguments: &[ExprId]) {
@@ -116,7 +108,7 @@ impl Lowerer<'_> {
             Some((scopes, pair)) => {
                 self.need_scope(scopes[scopes.len() - 1]);
                 let mut operands: Parts =
-                    scopes.iter().map(|&scope| self.barrier_scope(scope)).collect();
+                    scopes.iter().map(|&scope| self.uint(self.known_word(scope))).collect();
                 operands.push(self.semantics(pair));
                 operands
             }
@@ -129,13 +121,6 @@ impl Lowerer<'_> {
             BarrierKind::Wait => self.effect(Op::ControlBarrierWaitINTEL, &operands),
         }
         self.need(Capability::SplitBarrierINTEL);
-    }
-
-    fn barrier_scope(&mut self, scope: ExprId) -> Operand {
-        match self.known_argument(scope) {
-            Some(&[known]) => self.uint(known as u32),
-            _ => self.value(scope),
-        }
     }
 
     fn default_barrier_operands(&mut self, Barrier { kind, scope, semantics }: Barrier) -> Parts {

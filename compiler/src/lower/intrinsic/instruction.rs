@@ -87,9 +87,7 @@ impl Lowerer<'_> {
         argument: ExprId,
     ) -> Operand {
         if instruction.literal == Some(at as u8) {
-            return Operand::Literal(
-                self.known_argument(argument).map_or(0, |bits| bits[0] as u32),
-            );
+            return Operand::Literal(self.known_word(argument));
         }
         let is_pointer = u32::from(instruction.pointers).unbounded_shr(at as u32) & 1 == 1;
         if is_pointer || self.is_passed_by_address(argument) {

@@ -70,10 +70,10 @@ impl Lowerer<'_> {
         self.body.exprs[argument].ty
     }
 
-    /// The components of an argument that specialization cannot change.
-    fn known_argument(&self, argument: ExprId) -> Option<&[u64]> {
-        let ExprKind::Constant(constant) = self.body.exprs[argument].kind else { return None };
-        self.types.components(constant)
+    /// The value of an integer argument that specialization cannot change; else zero.
+    fn known_word(&self, argument: ExprId) -> u32 {
+        let ExprKind::Constant(constant) = self.body.exprs[argument].kind else { return 0 };
+        self.types.integer_value(constant).unwrap_or(0) as u32
     }
 
     fn member(&mut self, composite: Operand, index: u32, ty: Type) -> Operand {

@@ -48,8 +48,7 @@ impl Lowerer<'_> {
             }
             Addressing::Strided => {
                 operands.extend(values.into_iter().rev());
-                let layout =
-                    self.known_argument(rest[1]).and_then(|bits| Layout::from_u32(bits[0] as u32));
+                let layout = Layout::from_u32(self.known_word(rest[1]));
                 if let Some(
                     Layout::RowBlockedInterleavedARM | Layout::ColumnBlockedInterleavedARM,
                 ) = layout

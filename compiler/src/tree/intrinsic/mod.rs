@@ -21,7 +21,7 @@ pub enum Intrinsic {
     /// A function that the shader declares to be an instruction.
     Declared(Id<Signature>),
     Image(ImageCall),
-    /// The place, the data, and optionally a scope with storage classes and semantics.
+    /// The place, the data, and optionally a scope with storage classes and semantics, all known.
     Atomic(AtomicOp),
     Barrier(Barrier),
     Transfer(Transfer),

@@ -91,7 +91,10 @@ impl Checker<'_> {
                 }
             }
             Rule::Format => {
-                let is_printable = |&ty: &Type| self.types.component(ty).is_some();
+                let is_printable = |&ty: &Type| match overload.intrinsic {
+                    Intrinsic::Abort => ty.width().is_some(),
+                    _ => self.types.component(ty).is_some(),
+                };
                 if let Some(at) = call.types.iter().skip(1).position(|ty| !is_printable(ty)) {
                     let problem =
                         problems::wrong_argument(at + 2, call.name, "a scalar or a vector");
@@ -105,6 +108,8 @@ impl Checker<'_> {
             Rule::MatrixTranspose => self.check_matrix_transpose(call),
             Rule::VectorMultiply => self.check_vector_multiply(call),
             Rule::VectorOuterProduct => self.check_outer_product(call),
+            Rule::ArrayCast | Rule::SubArray => self.check_array_pair(overload.row.rule, call),
+            Rule::MatrixSlice => self.check_matrix_slice(call),
             Rule::CreateTensorLayout => overload.result = self.tensor_layout_type(call),
             Rule::CreateTensorView => overload.result = self.tensor_view_type(call),
             Rule::PerDimension(count) => self.check_per_dimension(count.into(), call),

@@ -1,6 +1,7 @@
 //! The rules of operations on cooperative matrices and vectors.
 
 use super::{Call, problems};
+use crate::glsl::functions::Rule;
 use crate::glsl::{Extension, Gate};
 use crate::spirv::StorageClass;
 use crate::tree::intrinsic::{Addressing, Transfer};
@@ -8,6 +9,7 @@ use crate::tree::{ExprId, ExprKind, Signature};
 use crate::types::{Constant, Flags, GenericKind, Length, Scalar, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
+use rspirv::spirv::CooperativeMatrixOperands;
 
 /// The parameters of a matrix type.
 const SCOPE: usize = 0;
@@ -157,6 +159,12 @@ impl<'a> Checker<'a> {
         );
         if self.types.as_generic(a).is_some_and(|it| it.kind == GenericKind::CooperativeMatrix) {
             let given = call.arguments.drain(3..).next().and_then(|mask| self.known_integer(mask));
+            let is_unknown = given
+                .is_some_and(|mask| CooperativeMatrixOperands::from_bits(mask as u32).is_none());
+            self.check_rules(
+                call,
+                [(is_unknown, "the operands must be made of `gl_MatrixOperands` constants")],
+            );
             self.add_mask(call, given.unwrap_or(0) as u32 | self.signedness(&[a, b, c, c]));
         }
     }
@@ -232,6 +240,10 @@ impl<'a> Checker<'a> {
 
     pub(super) fn check_vector_multiply(&mut self, call: &mut Call) {
         self.require_index(call.arguments[4], call);
+        let rows = self.known_integer(call.arguments[call.arguments.len() - 5]);
+        let differ =
+            rows.zip(self.known_type_argument(call.types[0], 0)).is_some_and(|(a, b)| a != b);
+        self.check_rules(call, [(differ, "the result must have M components")]);
         // The input is the instruction's matrix B.
         let signed = self.signedness(&[Type::Void, call.types[1], Type::Void, call.types[0]]);
         self.add_mask(call, signed);
@@ -241,6 +253,72 @@ impl<'a> Checker<'a> {
         self.require_index(call.arguments[3], call);
         let differ = self.types.component(call.types[0]) != self.types.component(call.types[1]);
         self.check_rules(call, [(differ, "both vectors must have one component type")]);
+    }
+
+    /// The element of a sized array of numbers, and its bits in all unless they can be specialized.
+    fn number_array(&self, ty: Type) -> Option<(Scalar, Option<i64>)> {
+        let array = self.types.as_array(ty)?;
+        let scalar =
+            array.element.scalar().filter(|&it| array.element.is_scalar() && it != Scalar::Bool)?;
+        match array.length {
+            Length::Fixed(length) => {
+                Some((scalar, Some(i64::from(length) * i64::from(scalar.bits()))))
+            }
+            Length::Specialized(..) => Some((scalar, None)),
+            Length::Unsized => None,
+        }
+    }
+
+    pub(super) fn check_array_pair(&mut self, rule: Rule, call: &Call) {
+        let is_usual = |array: &(Scalar, _)| array.0.bits() == 32 || array.0 == Scalar::F16;
+        let [from, to] =
+            [0, call.types.len() - 1].map(|at| self.number_array(call.types[at]).filter(is_usual));
+        let (elements, sizes) = from.zip(to).map(|(a, b)| ((a.0, b.0), a.1.zip(b.1))).unzip();
+        let sizes = sizes.flatten();
+        self.check_rules(
+            call,
+            [
+                (
+                    elements.is_none(),
+                    "both arrays must be sized, and of `int`, `uint`, `float` or `float16_t`",
+                ),
+                (
+                    rule == Rule::ArrayCast && sizes.is_some_and(|(a, b)| a != b),
+                    "both arrays must have as many bits",
+                ),
+                (
+                    rule == Rule::SubArray && elements.is_some_and(|(a, b)| a != b),
+                    "both arrays must have one element type",
+                ),
+            ],
+        );
+    }
+
+    pub(super) fn check_matrix_slice(&mut self, call: &Call) {
+        let matrix_at = usize::from(self.types.as_array(call.types[0]).is_some());
+        let (matrix, array) = (call.types[matrix_at], self.number_array(call.types[1 - matrix_at]));
+        let Some(component) = self.types.component(matrix) else { return };
+        let usage = self.known_type_argument(matrix, USE);
+        let length =
+            self.known_type_argument(matrix, if usage == Some(USE_B) { ROWS } else { COLUMNS });
+        let bits = length.map(|length| length * i64::from(component.bits()));
+        self.check_rules(
+            call,
+            [
+                (
+                    array.is_none_or(|it| it.0 != component && it.0 != Scalar::U32),
+                    "the array must be sized, and of `uint` or the matrix's component",
+                ),
+                (
+                    matches!(usage, Some(USE_A | USE_B)) && bits.is_some_and(|bits| bits != 256),
+                    "a row of a matrix A, or a column of a matrix B, must have 256 bits",
+                ),
+                (
+                    array.and_then(|it| it.1).zip(bits).is_some_and(|(a, b)| a != b),
+                    "the array must be as large as a row of the matrix, or a column of a matrix B",
+                ),
+            ],
+        );
     }
 
     pub(super) fn check_saturated_conversion(&mut self, call: &Call) {

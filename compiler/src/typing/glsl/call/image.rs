@@ -135,7 +135,8 @@ impl Checker<'_> {
                 }
                 (A::RESULT, ImageOp::Footprint) => (self.footprint_type(axes, given), Passing::Out),
                 (A::RESULT, _) => (shape.texel(), Passing::Out),
-                (A::COMPONENT | A::SEMANTICS, _) => (Type::INT, Passing::Constant),
+                (A::COMPONENT, _) => (Type::INT, Passing::Constant),
+                (A::SEMANTICS, _) => (Type::INT, Passing::Known),
                 (A::DATA, _) => value(shape.datum(given)),
                 _ => value(Type::Scalar(real)),
             };

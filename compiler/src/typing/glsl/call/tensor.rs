@@ -5,6 +5,7 @@ use super::{Call, problems};
 use crate::glsl::functions::Passing;
 use crate::types::{Constant, Generic, GenericKind, Length, Operation, Scalar, Type, Value};
 use crate::typing::glsl::checker::Checker;
+use rspirv::spirv::TensorClampMode;
 
 const MAX_DIMENSIONS: u32 = 5;
 /// The bits of the operands of a tensor access.
@@ -38,6 +39,12 @@ impl Checker<'_> {
     pub(super) fn tensor_layout_type(&mut self, call: &mut Call) -> Type {
         let Some((_, mut arguments)) = self.take_type_arguments(call) else { return Type::Error };
         arguments.resize(2, self.types.uint(0));
+        let is_unknown = |mode| TensorClampMode::from_u32(mode as u32).is_none();
+        let rule = "the mode must be one of the `gl_CooperativeMatrixClampMode` constants";
+        self.check_rules(
+            call,
+            [(self.types.integer_value(arguments[1]).is_some_and(is_unknown), rule)],
+        );
         self.addressing_type(GenericKind::TensorLayout, arguments)
     }
 
@@ -51,6 +58,11 @@ impl Checker<'_> {
         arguments.truncate(2 + dimensions as usize);
         arguments
             .extend((arguments.len() as u32 - 2..dimensions).map(|axis| self.types.uint(axis)));
+        let axes: Option<Vec<_>> =
+            arguments[2..].iter().map(|&it| self.types.integer_value(it)).collect();
+        let lacks_one =
+            axes.is_some_and(|axes| (0..dimensions.into()).any(|axis| !axes.contains(&axis)));
+        self.check_rules(call, [(lacks_one, "the permutation must have each dimension once")]);
         self.addressing_type(GenericKind::TensorView, arguments)
     }
 
