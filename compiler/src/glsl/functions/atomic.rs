@@ -16,8 +16,10 @@ const S: Parameter = INT.passed(Passing::Known);
 const LOGICAL: Scalars = WORDS.and(Scalars::of(&[I64, U64]));
 const ADDABLE: Scalars = LOGICAL.and(FLOATS);
 
+const SHARED_MEMORY: &[Extension] = &[ARB_shader_storage_buffer_object, ARB_compute_shader];
+
 builtins! {
-    under gated(Gate::since(430, 310).or(&[ARB_shader_storage_buffer_object, ARB_compute_shader])) => {
+    under gated(Gate::since(430, 310).or(SHARED_MEMORY)) => {
         atomicAdd(PLACE, T) -> T for ADDABLE = Atomic(Add), precision(High);
         atomicMin(PLACE, T) -> T for ADDABLE = Atomic(Min), precision(High);
         atomicMax(PLACE, T) -> T for ADDABLE = Atomic(Max), precision(High);

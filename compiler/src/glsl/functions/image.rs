@@ -341,7 +341,8 @@ builtins! {
     }
     under extension(&[AMD_shader_fragment_mask]) => {
         fragmentMaskFetchAMD(ANY) = at_point(ImageOp::FragmentMask, MASKED);
-        fragmentMaskFetchAMD(ANY) = query(ImageOp::FragmentMask, SUBPASS).except(Images::ONE_SAMPLE);
+        fragmentMaskFetchAMD(ANY)
+            = query(ImageOp::FragmentMask, SUBPASS).except(Images::ONE_SAMPLE);
         fragmentFetchAMD(ANY) = at_point(ImageOp::FragmentFetch, MASKED).with(A::SAMPLE);
         fragmentFetchAMD(ANY)
             = query(ImageOp::FragmentFetch, SUBPASS).except(Images::ONE_SAMPLE).with(A::SAMPLE);
@@ -355,8 +356,10 @@ builtins! {
             = FOOTPRINT.with(A::GRADIENT).with(A::CLAMP).except(Images::D3);
     }
     under IMAGE_PROCESSING.needs(capabilities![TextureSampleWeightedQCOM]) => {
-        textureWeightedQCOM(PLANE, VEC2, weights(Dim::D1)) -> VEC4 = op(Op::ImageSampleWeightedQCOM);
-        textureWeightedQCOM(PLANE, VEC2, weights(Dim::D2)) -> VEC4 = op(Op::ImageSampleWeightedQCOM);
+        textureWeightedQCOM(PLANE, VEC2, weights(Dim::D1)) -> VEC4
+            = op(Op::ImageSampleWeightedQCOM);
+        textureWeightedQCOM(PLANE, VEC2, weights(Dim::D2)) -> VEC4
+            = op(Op::ImageSampleWeightedQCOM);
     }
     under IMAGE_PROCESSING.needs(capabilities![TextureBoxFilterQCOM]) => {
         textureBoxFilterQCOM(PLANE, VEC2, VEC2) -> VEC4 = op(Op::ImageBoxFilterQCOM);

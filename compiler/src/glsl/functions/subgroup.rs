@@ -1,4 +1,4 @@
-//! Operations across a subgroup, and the older votes and ballots. Its barriers stand with the others.
+//! Operations across a subgroup, and the older votes and ballots.
 
 use super::row::*;
 use crate::glsl::Extension;
@@ -37,7 +37,10 @@ builtins! {
     under subgroup(&[KHR_shader_subgroup_basic], capabilities![GroupNonUniform]) => {
         subgroupElect() -> BOOL = across(GroupNonUniformElect);
     }
-    under subgroup(&[KHR_shader_subgroup_vote], capabilities![GroupNonUniform, GroupNonUniformVote]) => {
+    under subgroup(
+        &[KHR_shader_subgroup_vote],
+        capabilities![GroupNonUniform, GroupNonUniformVote],
+    ) => {
         subgroupAll(BOOL) -> BOOL = across(GroupNonUniformAll);
         subgroupAny(BOOL) -> BOOL = across(GroupNonUniformAny);
         subgroupAllEqual(GEN) -> BOOL for VALUES = across(GroupNonUniformAllEqual);
@@ -121,13 +124,19 @@ builtins! {
         subgroupClusteredOr(GEN, CLUSTER) -> GEN for BITS = OR.group(ClusteredReduce);
         subgroupClusteredXor(GEN, CLUSTER) -> GEN for BITS = XOR.group(ClusteredReduce);
     }
-    under subgroup(&[KHR_shader_subgroup_quad], capabilities![GroupNonUniform, GroupNonUniformQuad]) => {
+    under subgroup(
+        &[KHR_shader_subgroup_quad],
+        capabilities![GroupNonUniform, GroupNonUniformQuad],
+    ) => {
         subgroupQuadBroadcast(GEN, LANE) -> GEN for VALUES = across(GroupNonUniformQuadBroadcast);
         subgroupQuadSwapHorizontal(GEN) -> GEN for VALUES = SWAP.last(Word::Uint(0));
         subgroupQuadSwapVertical(GEN) -> GEN for VALUES = SWAP.last(Word::Uint(1));
         subgroupQuadSwapDiagonal(GEN) -> GEN for VALUES = SWAP.last(Word::Uint(2));
     }
-    under subgroup(&[NV_shader_subgroup_partitioned], capabilities![GroupNonUniformPartitionedEXT]) => {
+    under subgroup(
+        &[NV_shader_subgroup_partitioned],
+        capabilities![GroupNonUniformPartitionedEXT],
+    ) => {
         subgroupPartitionNV(GEN) -> UVEC4 for VALUES
             = op(GroupNonUniformPartitionEXT), precision(High);
         subgroupPartitionedAddNV(GEN, UVEC4) -> GEN for NUMBERS

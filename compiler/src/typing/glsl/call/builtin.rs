@@ -20,9 +20,6 @@ impl Checker<'_> {
         // The arguments that an output reaches through a conversion, each with its temporary.
         let mut converted = Vec::new();
         for (at, &(ty, passing)) in overload.parameters.iter().enumerate() {
-            if passing == Passing::Value {
-                self.tolerate_write_only(call.arguments[at]);
-            }
             call.arguments[at] = self.pass(call, at, ty, passing);
             if passing == Passing::Out && call.types[at] != ty {
                 let temporary = self.temporary("tempArg", ty, token);
@@ -56,17 +53,6 @@ impl Checker<'_> {
             _ => self.intrinsic(&overload, call),
         };
         if converted.is_empty() { expr } else { self.convert_outputs(expr, &converted) }
-    }
-
-    /// The specification forbids the read, but glslang lets it pass here, and shaders rely on that.
-    #[inline]
-    fn tolerate_write_only(&mut self, argument: ExprId) {
-        if self[argument].flags.contains(Flags::WRITEONLY)
-            && !self.types.is_opaque(self[argument].ty)
-        {
-            self[argument].flags -= Flags::WRITEONLY;
-            self.report(self[argument].token, problems::write_only_argument());
-        }
     }
 
     fn apply_rule(&mut self, overload: &mut Overload, call: &mut Call) {

@@ -9,7 +9,7 @@ use crate::tree::{ExprId, ExprKind, Signature};
 use crate::types::{Constant, Flags, GenericKind, Length, Scalar, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
-use rspirv::spirv::CooperativeMatrixOperands;
+use rspirv::spirv::{ComponentType, CooperativeMatrixOperands};
 
 /// The parameters of a matrix type.
 const SCOPE: usize = 0;
@@ -21,6 +21,10 @@ const USE: usize = 3;
 const USE_A: i64 = 0;
 const USE_B: i64 = 1;
 const ACCUMULATOR: i64 = 2;
+
+/// The interpretations that find four values in each component of a vector.
+const PACKED: [u32; 2] =
+    [ComponentType::SignedInt8PackedNV as u32, ComponentType::UnsignedInt8PackedNV as u32];
 
 impl<'a> Checker<'a> {
     fn type_argument(&self, ty: Type, index: usize) -> Option<Constant> {
@@ -129,9 +133,18 @@ impl<'a> Checker<'a> {
                 self.require(gate, Subject::Phrase("a function that decodes vectors"), call.token);
             }
             self.check_rules(call, [
-                (!takes_block, "a decoder takes a buffer reference and two `uint` arrays with an element for each dimension"),
-                (at == first && !(gives_component && signature.result.is_scalar()), "the decoder must return the matrix's component"),
-                (at > first && !(gives_component && is_vector), "the second decoder must return 2, 4 or 8 of the matrix's component"),
+                (
+                    !takes_block,
+                    "a decoder takes a reference and two `uint` arrays, one element a dimension",
+                ),
+                (
+                    at == first && !(gives_component && signature.result.is_scalar()),
+                    "the decoder must return the matrix's component",
+                ),
+                (
+                    at > first && !(gives_component && is_vector),
+                    "the second decoder must return 2, 4 or 8 of the matrix's component",
+                ),
             ]);
         }
     }
@@ -213,9 +226,12 @@ impl<'a> Checker<'a> {
             (call.types[0] != matrix, "the result must have the type of the matrix"),
             (
                 !types().take(3).eq([Type::UINT, Type::UINT, component]) || function.result != component,
-                "the function must take a `uint` row, a `uint` column and an element, and return an element",
+                "the function must map a `uint` row, a `uint` column and an element to an element",
             ),
-            (types().len() != call.types.len(), "the function needs one more parameter for each further argument"),
+            (
+                types().len() != call.types.len(),
+                "the function needs one more parameter for each further argument",
+            ),
         ]);
         for (argument, parameter) in call.arguments.iter_mut().zip(types()).skip(3) {
             if self[*argument].ty != matrix || parameter != component {
@@ -240,10 +256,19 @@ impl<'a> Checker<'a> {
 
     pub(super) fn check_vector_multiply(&mut self, call: &mut Call) {
         self.require_index(call.arguments[4], call);
-        let rows = self.known_integer(call.arguments[call.arguments.len() - 5]);
-        let differ =
-            rows.zip(self.known_type_argument(call.types[0], 0)).is_some_and(|(a, b)| a != b);
-        self.check_rules(call, [(differ, "the result must have M components")]);
+        let differs = |vector: usize, from_end: usize| {
+            let size = self.known_integer(call.arguments[call.arguments.len() - from_end]);
+            size.zip(self.known_type_argument(call.types[vector], 0)).is_some_and(|(a, b)| a != b)
+        };
+        let is_packed =
+            self.known_integer(call.arguments[2]).is_none_or(|it| PACKED.contains(&(it as u32)));
+        self.check_rules(
+            call,
+            [
+                (differs(0, 5), "the result must have M components"),
+                (differs(1, 4) && !is_packed, "the input must have K components"),
+            ],
+        );
         // The input is the instruction's matrix B.
         let signed = self.signedness(&[Type::Void, call.types[1], Type::Void, call.types[0]]);
         self.add_mask(call, signed);

@@ -8,7 +8,8 @@ problems! {
     Error no_overload(call) = "no function matches `{call}`";
     Error ambiguous_call(call) = "more than one function matches `{call}` equally well",
         "convert the arguments to the types of the one that you mean";
-    Error wrong_argument(position, name, wanted) = "argument {position} of `{name}` must be {wanted}";
+    Error wrong_argument(position, name, wanted)
+        = "argument {position} of `{name}` must be {wanted}";
     Error invalid_call(name, rule) = "invalid call of `{name}`: {rule}";
     Error misplaced_call(name, place) = "`{name}` cannot be called {place}";
 
@@ -19,8 +20,8 @@ problems! {
         "pass the texture and the sampler as two arguments";
     Error heap_argument() = "a resource in a descriptor heap cannot be passed to a function",
         "pass its index instead";
-    Error forbidden_access(name, access, word) = "`{name}` cannot {access} what is declared `{word}`";
-    Warning write_only_argument() = "this argument is read, although it is declared `writeonly`";
+    Error forbidden_access(name, access, word)
+        = "`{name}` cannot {access} what is declared `{word}`";
     Error offset_out_of_range(least, most) = "a texel offset must be from {least} to {most}";
     Error no_such_atomic(name, image) = "`{name}` does not work on an `{image}`";
     Error atomic_format(name, format) = "`{name}` needs an image of format `{format}`",
@@ -30,5 +31,6 @@ problems! {
     Error invalid_semantics(name, rule) = "invalid memory semantics for `{name}`: {rule}";
     Error no_payload(qualifier, location) = "no `{qualifier}` variable has location {location}",
         "declare one with `layout(location = {location})` before this function";
-    Error dimension_count(name, wanted, dimensions) = "`{name}` takes {wanted} arguments for {dimensions} dimensions";
+    Error dimension_count(name, wanted, dimensions)
+        = "`{name}` takes {wanted} arguments for {dimensions} dimensions";
 }
