@@ -63,7 +63,6 @@ impl Lowerer<'_> {
                 self.value(argument)
             });
         }
-        self.recombine(&mut access.values[..1]);
         let (opcode, mut operands) = self.image_instruction(&access);
         let needs = self.image_needs(&access, operands[0]);
         self.add_image_operands(&access, &mut operands);

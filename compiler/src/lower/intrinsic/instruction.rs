@@ -52,7 +52,6 @@ impl Lowerer<'_> {
             .is_some_and(|&first| matches!(self.argument_type(first), Type::Image(_)))
         {
             self.decorate_textures(instruction, &values);
-            self.recombine(&mut values);
         }
         let form = self.choose_form(instruction, arguments, expr);
         if instruction.style.contains(Style::BY_PART) && !expr.ty.is_scalar() {
@@ -285,7 +284,6 @@ impl Lowerer<'_> {
                 operands.push(self.value(argument));
             }
         }
-        self.recombine(&mut operands);
         let set = instruction.set.map(|set| &self.types.symbols[set]);
         let marks = marks_of(expr) - Marks::NO_CONTRACTION;
         let form = Form {

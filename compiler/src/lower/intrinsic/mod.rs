@@ -49,23 +49,6 @@ impl Lowerer<'_> {
         self.emit(Op::Bitcast, ty, &[pair])
     }
 
-    /// A texture must be joined with its sampler in the block that uses it, and a later argument may
-    /// have started another.
-    #[inline]
-    fn recombine(&mut self, operands: &mut [Operand]) {
-        for operand in operands {
-            let Operand::Value(value) = *operand else { continue };
-            let inst = self.function.insts[value];
-            if inst.op == Op::SampledImage
-                && !self.function.blocks[self.block].insts.iter().rev().any(|&it| it == value)
-            {
-                let parts = self.function.operands(value).to_vec();
-                let again = self.append(inst.op, inst.ty, &parts).into();
-                *operand = self.mark(again, inst.marks);
-            }
-        }
-    }
-
     fn argument_type(&self, argument: ExprId) -> Type {
         self.body.exprs[argument].ty
     }
