@@ -22,11 +22,7 @@ pub fn compile<'db>(db: &'db dyn Db, inputs: &[Input<'db>], options: &Options) -
     let linked = linked(db, inputs, options);
     let emitted = linked.program.map(|program| emit(db, program).clone());
     let mut problems = linked.problems.clone();
-    problems.extend((emitted == Some(None)).then(|| (0, None, unknown_resource())));
-    Outcome { words: emitted.flatten(), problems }
-}
-
-crate::base::problem::problems! {
-    Error unknown_resource() = "a texture, sampler, buffer or interpolated input is chosen at run time, or is never given a value",
-        "Vulkan must know each one as it compiles: branch around its uses, or index an array of them";
+    let words =
+        emitted.and_then(|words| words.map_err(|problem| problems.push((0, None, *problem))).ok());
+    Outcome { words, problems }
 }

@@ -4,8 +4,10 @@
 //! copy that fills the gaps, and the writing of the globals that they reach.
 
 mod encoded;
+mod problems;
 mod writer;
 
+use crate::base::Problem;
 use crate::link::Program;
 use crate::lower::{Routine, lower};
 use crate::options::OptimizationLevel;
@@ -18,17 +20,17 @@ fn encode<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Encoded {
     Encoded::new(db.store(), lower(db, routine), true)
 }
 
-/// None if the program cannot be legalised.
 #[salsa::tracked(no_eq)]
-pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Option<Arc<[u32]>> {
+pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Result<Arc<[u32]>, Box<Problem>> {
     let (store, options) = (db.store(), program.options(db));
     if options.optimization == OptimizationLevel::None && !program.module(db).needs_legalising {
         let functions: Vec<_> =
             program.routines(db).iter().map(|&routine| encode(db, routine)).collect();
-        return Some(writer::write(store, program.module(db), &functions, options));
+        return writer::write(store, program.module(db), &functions, options);
     }
-    let (module, functions) = crate::optimise::optimise(db, program)?;
+    let (module, functions) =
+        crate::optimise::optimise(db, program).ok_or_else(problems::unknown_resource)?;
     let encoded: Vec<_> =
         functions.iter().map(|f| Encoded::new(store, f, options.keeps_local_names())).collect();
-    Some(writer::write(store, &module, &encoded.iter().collect::<Vec<_>>(), options))
+    writer::write(store, &module, &encoded.iter().collect::<Vec<_>>(), options)
 }

@@ -1,10 +1,13 @@
 //! Numbers and writes the parts of one module.
 
 use super::encoded::{Encoded, decoration_head, header};
+use super::problems;
+use crate::base::Problem;
 use crate::db::Store;
 use crate::ir::{EntryPoint, Global, GlobalData, Module, Notes, Operand, SmallTypes};
 use crate::options::{CodeOptions, OptimizationLevel};
 use crate::spirv::grammar::capability_extension;
+use crate::spirv::versions::missing_version;
 use crate::spirv::{Capability, Need, Op, Opcode, StorageClass, string_pieces, string_words};
 use crate::types::Scalar;
 use rspirv::spirv::{AddressingModel, MAGIC_NUMBER, MemoryModel};
@@ -44,7 +47,7 @@ pub fn write(
     module: &Module,
     functions: &[&Encoded],
     options: CodeOptions,
-) -> Arc<[u32]> {
+) -> Result<Arc<[u32]>, Box<Problem>> {
     let code_len: usize = functions.iter().map(|function| function.code.len()).sum();
     let expected = 32 + code_len / 16;
     let mut writer = Writer {
@@ -103,9 +106,9 @@ pub fn write(
     }
     let mut entry = Vec::new();
     module.entry.as_ref().inspect(|point| writer.entry_point(point, &mut entry));
-    let (head, memory_model) = writer.head();
+    let (head, memory_model) = writer.head()?;
     let Writer { imports, strings, names, decorations, declarations, .. } = &writer;
-    [
+    let sections = [
         &head[..],
         imports,
         &memory_model,
@@ -116,9 +119,8 @@ pub fn write(
         decorations,
         declarations,
         &code,
-    ]
-    .concat()
-    .into()
+    ];
+    Ok(sections.concat().into())
 }
 
 impl Writer<'_> {
@@ -307,7 +309,7 @@ impl Writer<'_> {
     }
 
     /// The header with capabilities and extensions, and the memory model.
-    fn head(&mut self) -> (Vec<u32>, [u32; 3]) {
+    fn head(&mut self) -> Result<(Vec<u32>, [u32; 3]), Box<Problem>> {
         let target = self.module.target;
         let capabilities_of = |needs: &[Need]| -> Vec<u32> {
             needs
@@ -336,6 +338,18 @@ impl Writer<'_> {
         );
         extensions.sort_unstable();
         extensions.dedup();
+        if let Some((name, minor)) =
+            extensions.iter().find_map(|name| Some((name, missing_version(name, target.spirv)?)))
+        {
+            return Err(problems::target_too_old(name, minor).into());
+        }
+        let mut mode_operands =
+            self.module.entry.iter().flat_map(|entry| &entry.modes).flat_map(|mode| &mode.1);
+        if !target.has_spirv(2) && mode_operands.any(|operand| operand.as_global().is_some()) {
+            return Err(
+                problems::target_too_old("an execution mode that takes a constant", 2).into()
+            );
+        }
 
         let mut head =
             vec![MAGIC_NUMBER, 1 << 16 | u32::from(target.spirv.0) << 8, GENERATOR, self.bound, 0];
@@ -356,6 +370,6 @@ impl Writer<'_> {
         } else {
             MemoryModel::GLSL450
         };
-        (head, [header(Op::MemoryModel, 2), addressing as u32, model as u32])
+        Ok((head, [header(Op::MemoryModel, 2), addressing as u32, model as u32]))
     }
 }

@@ -37,13 +37,18 @@ impl Lowerer<'_> {
             StmtKind::Block(ref statements) => self.block(statements),
             StmtKind::If { condition, ref then, ref otherwise, control } => {
                 let condition = self.value(condition);
-                self.selection(condition, control, otherwise.is_some(), |lowerer, is_then| {
-                    lowerer.block(if is_then {
-                        then
-                    } else {
-                        otherwise.as_deref().unwrap_or_default()
-                    });
-                });
+                self.selection(
+                    condition,
+                    control,
+                    otherwise.as_ref().is_some_and(|arm| !arm.is_empty()),
+                    |lowerer, is_then| {
+                        lowerer.block(if is_then {
+                            then
+                        } else {
+                            otherwise.as_deref().unwrap_or_default()
+                        });
+                    },
+                );
             }
             StmtKind::Switch { selector, ref cases, control } => {
                 self.switch(selector, cases, control)

@@ -2,6 +2,7 @@
 //! are newer than any grammar.
 
 pub mod grammar;
+pub mod versions;
 
 pub use rspirv::spirv::{
     BuiltIn, Capability, Decoration as DecorationKind, ExecutionMode, ExecutionModel, GlslStd450Op,

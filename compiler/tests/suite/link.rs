@@ -1,7 +1,7 @@
 //! What needs the whole program.
 
 use crate::support::{assembly, assembly_with, check, compile_with, lines_with, options};
-use shaderc_watch_compiler::options::{BindingShift, Options, ResourceKind};
+use shaderc_watch_compiler::options::{BindingShift, Options, ResourceKind, Target};
 
 #[test]
 fn calls_are_matched_to_bodies() {
@@ -103,4 +103,12 @@ fn shared_blocks_do_not_mix_with_shared_variables() {
         shared float b; // error: mixed_shared
         void main() {}",
     );
+}
+
+#[test]
+fn a_feature_that_the_target_is_too_old_for_is_refused() {
+    let source = "#pragma use_vulkan_memory_model\nvoid main() {}";
+    let compiled = compile_with(source, &options(|o| o.target = Target::vulkan(0)));
+    assert_eq!((compiled.module, compiled.diagnostics[0].code), (None, "target_too_old"));
+    check(source);
 }

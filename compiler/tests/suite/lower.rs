@@ -87,3 +87,11 @@ fn the_position_is_inverted_once_however_it_is_written() {
     ]));
     assert_eq!(lines_with(&assembly, "OpFNegate").len(), 1);
 }
+
+#[test]
+fn an_empty_initializer_in_a_loop_clears_its_variable_each_time() {
+    let assembly = assembly(
+        "#extension GL_EXT_null_initializer : require\nvoid main() { for (;;) { vec2 v = {}; } }",
+    );
+    assert!(opcodes(&assembly).windows(2).any(|pair| pair == ["Branch", "Store"]));
+}

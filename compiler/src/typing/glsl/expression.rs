@@ -215,7 +215,7 @@ impl Checker<'_> {
     fn comma(&mut self, left: s::ExprId, right: s::ExprId, token: TokenIndex) -> ExprId {
         let (left, right) = (self.expr(left), self.value(right));
         let last = self[right];
-        if matches!(last.kind, ExprKind::Combine(..)) {
+        if matches!(last.kind, ExprKind::Combine(..)) || self.types.contains_unsized(last.ty) {
             return self.fail(token, problems::invalid_operand(",", self.types.display(last.ty)));
         }
         self.add_qualified(

@@ -5,7 +5,7 @@ use super::{Call, problems};
 use crate::base::{Id, TokenIndex};
 use crate::glsl::functions::Passing;
 use crate::tree::{ExprId, ExprKind, Intrinsic, Parameter, Signature};
-use crate::types::{Flags, Type};
+use crate::types::{Flags, Opaque, Type};
 use crate::typing::glsl::checker::Checker;
 
 /// The qualifiers of an image or a reference that a parameter may not drop.
@@ -65,6 +65,13 @@ impl Checker<'_> {
     /// What an image promises must hold inside the function too.
     fn check_handle(&mut self, argument: ExprId, parameter: &Parameter, passing: Passing) {
         let (token, flags) = (self[argument].token, self[argument].flags);
+        let is_object = matches!(
+            self.types.innermost(parameter.ty),
+            Type::Opaque(Opaque::RayQuery | Opaque::HitObject | Opaque::HitObjectNv)
+        );
+        if is_object && self.out.body.base(argument).is_some() {
+            return self.report(token, problems::object_element(self.types.display(parameter.ty)));
+        }
         if !self.types.is_opaque(self.types.innermost(parameter.ty)) || passing != Passing::Value {
             return;
         }

@@ -18,6 +18,7 @@ problems! {
     Error format_mismatch() = "the image has another format than the parameter";
     Error combined_sampler_argument() = "a sampler can be combined only where it is used",
         "pass the texture and the sampler as two arguments";
+    Error object_element(ty) = "SPIR-V cannot pass a `{ty}` that is an element of an array", "pass the array and the index";
     Error heap_argument() = "a resource in a descriptor heap cannot be passed to a function",
         "pass its index instead";
     Error forbidden_access(name, access, word)
