@@ -38,6 +38,11 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// None for a function that returns nothing.
+    pub fn result_type(&self, function: &Function) -> Option<Global> {
+        self.globals[function.global].ty.filter(|&ty| self.globals[ty].op != Op::TypeVoid)
+    }
+
     pub fn notes(&self, global: Global) -> Option<&'a Notes> {
         self.globals[global].notes.map(|notes| &self.globals.notes[notes])
     }

@@ -159,6 +159,11 @@ impl Function {
         self.blocks[self.order[0]].insts.splice(..0, stores);
     }
 
+    pub(super) fn insert_before_terminator(&mut self, block: Block, value: Value) {
+        let insts = &mut self.blocks[block].insts;
+        insts.insert(insts.len() - 1, value);
+    }
+
     /// Replaces the terminator, and any merge instruction, with a branch.
     pub(super) fn end_with_jump(&mut self, block: Block, target: Block) {
         let (last, body) = (self.terminator(block), self.body(block).len());

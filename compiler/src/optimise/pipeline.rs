@@ -74,6 +74,9 @@ impl Pipeline<'_> {
         let keeps_frames = self.cx.settings.keeps_frames;
         self.pass("lowering", |_, function| passes::store_initialisers(function));
         if role == Role::Called && !keeps_frames {
+            if self.cx.settings.legalises {
+                self.pass("hoist_returns", passes::hoist_returns);
+            }
             self.pass("unify_returns", passes::unify_returns);
             self.pass("pass_by_value", passes::pass_by_value);
         }

@@ -3,6 +3,8 @@
 
 mod store_initialisers;
 
+mod hoist_returns;
+
 mod unify_returns;
 
 mod pass_by_value;
@@ -30,6 +32,7 @@ mod select;
 mod legalise;
 
 pub use dead_code::remove_dead_code;
+pub use hoist_returns::hoist_returns;
 pub use inline::{Callee, inline};
 pub use legalise::{is_legal, legalise};
 pub use localise::localise;

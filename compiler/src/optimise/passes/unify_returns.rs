@@ -46,10 +46,10 @@ pub fn unify_returns(cx: &Context, function: &mut Function) {
         ref several => break_out(cx, function, several),
     };
     if let Some(result) = result {
-        let value = function.create(Op::Load, cx.globals[function.global].ty, &[result.into()]);
+        let value = function.create(Op::Load, cx.result_type(function), &[result.into()]);
         let last = function.terminator(exit);
         function.rewrite(last, Op::ReturnValue, &[value.into()]);
-        insert_before_terminator(function, exit, value);
+        function.insert_before_terminator(exit, value);
     }
 }
 
@@ -57,20 +57,15 @@ fn returning_blocks(function: &Function) -> Vec<Block> {
     function.order.iter().copied().filter(|&block| function.returns(block)).collect()
 }
 
-fn insert_before_terminator(function: &mut Function, block: Block, value: Value) {
-    let insts = &mut function.blocks[block].insts;
-    insts.insert(insts.len() - 1, value);
-}
-
 /// Stores the results in a variable, and leaves plain returns.
 fn store_results(cx: &Context, function: &mut Function, returning: &[Block]) -> Option<Value> {
-    let ty = cx.globals[function.global].ty.filter(|&ty| cx.globals[ty].op != Op::TypeVoid)?;
+    let ty = cx.result_type(function)?;
     let result = function.new_local(cx, ty, Marks::empty());
     for &block in returning {
         let last = function.terminator(block);
         let value = function.operands(last)[0];
         let store = function.create(Op::Store, None, &[result.into(), value]);
-        insert_before_terminator(function, block, store);
+        function.insert_before_terminator(block, store);
         function.rewrite(last, Op::Return, &[]);
     }
     Some(result)
