@@ -94,6 +94,14 @@ impl Verifier<'_> {
         let function = self.function;
         let own = function.merge(block).map(|_| block);
         let inner = own.or(self.flow.enclosing(block));
+        let stays =
+            |&target: &Block| self.flow.enclosing(target) == inner && !self.flow.is_merge(target);
+        let merge = inner.and_then(|header| function.merge(header)).map(|(merge, _)| merge);
+        let is_jump_or_header = own.is_some() || function.jump_target(block).is_some();
+        if is_jump_or_header && function.successors(block).all(|to| stays(&to) || Some(to) == merge)
+        {
+            return Ok(());
+        }
         let mut exits = Vec::new();
         let mut in_switch = false;
         for header in own.into_iter().chain(self.flow.all_enclosing(block)) {
@@ -110,8 +118,6 @@ impl Verifier<'_> {
         }
         let inside = function.successors(block).filter(|target| !exits.contains(target));
         let inside: Vec<Block> = inside.collect();
-        let stays =
-            |&target: &Block| self.flow.enclosing(target) == inner && !self.flow.is_merge(target);
         require(inside.iter().all(stays), block, "leaves its construct")?;
         require(own.is_some() || inside.len() < 2, block, "branches two ways with no merge block")
     }

@@ -16,9 +16,20 @@ struct Variable {
     /// Outside what this block dominates it needs no phi.
     scope: Option<Block>,
     is_used: bool,
+    read_in: SmallVec<[Block; 4]>,
     stored_in: SmallVec<[Block; 4]>,
     /// Its value where the walk is; None while it is undefined.
     current: Option<Operand>,
+}
+
+impl Variable {
+    /// The one block that needs a phi, if only that reads it and both ways there store it. Without
+    /// this, each `?:` of a chain would leave a phi at the end of every one around it.
+    fn only_join(&self, flow: &Flow) -> Option<Block> {
+        let &[block] = &self.read_in[..] else { return None };
+        let is_stored = |from| self.stored_in.contains(from);
+        matches!(flow.predecessors(block), [a, b] if is_stored(a) && is_stored(b)).then_some(block)
+    }
 }
 
 pub fn promote(cx: &Context, function: &mut Function, usage: &Usage) -> bool {
@@ -34,6 +45,7 @@ pub fn promote(cx: &Context, function: &mut Function, usage: &Usage) -> bool {
                 marks,
                 scope: None,
                 is_used: false,
+                read_in: SmallVec::new(),
                 stored_in,
                 current: None,
             });
@@ -106,10 +118,13 @@ impl Promoter<'_> {
                 let Some(number) = self.accessed(value) else { continue };
                 let is_store = self.function.is(value, Op::Store);
                 let is_first = !std::mem::replace(&mut self.variables[number].is_used, true);
-                let starts = is_first && is_store && self.is_whole(value);
+                let overwrites = is_store && self.is_whole(value);
                 let variable = &mut self.variables[number];
                 let scope = variable.scope.filter(|&scope| self.flow.dominates(scope, block));
-                variable.scope = if starts { Some(block) } else { scope };
+                variable.scope = if is_first && overwrites { Some(block) } else { scope };
+                if !overwrites && variable.read_in.last() != Some(&block) {
+                    variable.read_in.push(block);
+                }
                 if is_store && variable.stored_in.last() != Some(&block) {
                     variable.stored_in.push(block);
                 }
@@ -138,12 +153,14 @@ impl Promoter<'_> {
         let mut latest = SideTable::new(&self.function.blocks, usize::MAX);
         let mut operands = Vec::new();
         for (number, variable) in self.variables.iter_mut().enumerate() {
-            let is_inside = |scope, join| scope != join && self.flow.dominates(scope, join);
+            let (only, scope) = (variable.only_join(self.flow), variable.scope);
+            let is_needed = |join| {
+                only.is_none_or(|only| only == join)
+                    && scope.is_none_or(|scope| scope != join && self.flow.dominates(scope, join))
+            };
             while let Some(block) = variable.stored_in.pop() {
                 for join in frontiers.iter(block) {
-                    if !variable.scope.is_none_or(|scope| is_inside(scope, join))
-                        || std::mem::replace(&mut latest[join], number) == number
-                    {
+                    if !is_needed(join) || std::mem::replace(&mut latest[join], number) == number {
                         continue;
                     }
                     operands.clear();
@@ -307,6 +324,34 @@ mod tests {
              end:
                  ReturnValue %sum",
         );
+    }
+
+    #[test]
+    fn the_result_of_an_inner_choice_gets_no_phi_further_out() {
+        let choice = |variable, first, second, last| {
+            format!(
+                "    {variable}
+                     SelectionMerge end 0
+                     BranchConditional true outer end
+                 outer:
+                     SelectionMerge join 0
+                     BranchConditional true then else
+                 then:
+                     {first}
+                     Branch join
+                 else:
+                     {second}
+                     Branch join
+                 join:
+                     %x: int = {last}
+                     9999 %x
+                     Branch end
+                 end:
+                     Return"
+            )
+        };
+        let before = choice("%v: *int = Variable", "Store %v 1i", "Store %v 2i", "Load %v");
+        check(run, &before, &choice("", "", "", "Phi 1i then 2i else"));
     }
 
     #[test]
