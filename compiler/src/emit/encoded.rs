@@ -22,6 +22,8 @@ pub struct Encoded {
     pub names: Template,
     pub decorations: Template,
     pub needs: Vec<Need>,
+    /// An instruction has more operands than SPIR-V allows.
+    pub is_oversized: bool,
 }
 
 impl Template {
@@ -71,6 +73,10 @@ const MARKS: [(Marks, DecorationKind); 3] = [
     (Marks::NO_CONTRACTION, DecorationKind::NoContraction),
     (Marks::NON_UNIFORM, DecorationKind::NonUniform),
 ];
+
+/// SPIR-V's limits on one `OpSwitch`, and on any instruction.
+pub const MAX_LABELS: usize = 16_383;
+pub const MAX_OPERANDS: usize = 65_532;
 
 const UNSET: u32 = u32::MAX;
 
@@ -171,6 +177,12 @@ impl Encoder<'_> {
     fn instruction(&mut self, value: Value) {
         let Inst { op, marks, ty, operands, notes } = self.function.insts[value];
         self.out.code.words.push(header(op, operands.len() + 2 * usize::from(ty.is_some())));
+        if operands.len() > 2 * MAX_LABELS {
+            let labels =
+                self.function.operands[operands].iter().filter(|it| it.as_block().is_some());
+            self.out.is_oversized |= operands.len() > MAX_OPERANDS
+                || op == Op::Switch && labels.count() > MAX_LABELS + 1;
+        }
         if let Some(ty) = ty {
             self.operand(ty.into());
             self.operand(value.into());

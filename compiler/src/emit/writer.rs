@@ -1,6 +1,6 @@
 //! Numbers and writes the parts of one module.
 
-use super::encoded::{Encoded, decoration_head, header};
+use super::encoded::{Encoded, MAX_LABELS, MAX_OPERANDS, decoration_head, header};
 use super::problems;
 use crate::base::Problem;
 use crate::db::Store;
@@ -48,6 +48,9 @@ pub fn write(
     functions: &[&Encoded],
     options: CodeOptions,
 ) -> Result<Arc<[u32]>, Box<Problem>> {
+    if functions.iter().any(|function| function.is_oversized) {
+        return Err(problems::oversized(MAX_LABELS, MAX_OPERANDS).into());
+    }
     let code_len: usize = functions.iter().map(|function| function.code.len()).sum();
     let expected = 32 + code_len / 16;
     let mut writer = Writer {

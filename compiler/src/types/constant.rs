@@ -78,6 +78,17 @@ impl Types {
         }
     }
 
+    /// The longest chain of operations that leads to the constant.
+    pub fn depth(&self, constant: Constant) -> u32 {
+        match &self.constants[constant].value {
+            Value::Named(named) => self.depth(named.value) + 1,
+            Value::Computed(_, operands) => *self.depths.get_or(constant, || {
+                operands.iter().map(|&operand| self.depth(operand)).max().unwrap_or(0) + 1
+            }),
+            _ => 0,
+        }
+    }
+
     /// Whether it is an expression on specialization constants.
     pub fn is_computed(&self, constant: Constant) -> bool {
         match &self.constants[constant].value {

@@ -112,6 +112,7 @@ pub struct Types {
     pub generics: Table<Generic>,
     pub constants: Table<ConstantData>,
     defaults: Memo<Constant, Option<Components>>,
+    depths: Memo<Constant, u32>,
 }
 
 impl Types {

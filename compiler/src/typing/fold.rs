@@ -9,6 +9,13 @@ use smallvec::SmallVec;
 /// The most scalars in one constant, so that nested constructors cannot exhaust memory.
 pub const MAX_COMPONENTS: usize = 1 << 22;
 
+/// The longest chain of specialization constants, which later stages follow by recursion.
+const MAX_DEPTH: u32 = 1024;
+
+crate::base::problem::problems! {
+    Error constant_too_large() = "a constant may have at most {MAX_COMPONENTS} components, and come from a chain of at most {MAX_DEPTH} specialization constants";
+}
+
 /// Adds the operation on operands of the right types: a constant if it `folds` and can be one.
 /// None if that constant is too large.
 pub fn operation(
@@ -28,7 +35,8 @@ pub fn operation(
         flags |= operand.flags & Flags::NONUNIFORM;
         all_constant &= matches!(operand.kind, ExprKind::Constant(_));
     }
-    if all_constant && types.flat_len(ty) > MAX_COMPONENTS {
+    let is_deep = |&operand: &ExprId| matches!(body.exprs[operand].kind, ExprKind::Constant(it) if types.depth(it) >= MAX_DEPTH);
+    if all_constant && (types.flat_len(ty) > MAX_COMPONENTS || operands.iter().any(is_deep)) {
         return None;
     }
     let kind =

@@ -1,6 +1,6 @@
 //! Typing of expressions and statements.
 
-use crate::support::{assembly, check, lines_with};
+use crate::support::{assembly, check, compile_with, lines_with};
 
 /// Holds when the shader can size an array by the condition.
 #[track_caller]
@@ -169,4 +169,19 @@ fn precise_reaches_back_through_locals() {
         void main() { float t = x * x; exact = t + x; loose = x * x - x; }",
     );
     assert_eq!(lines_with(&assembly, "NoContraction").len(), 2);
+}
+
+#[test]
+fn what_would_grow_without_bound_is_refused() {
+    check("void main() { float a[100000], b[100000]; a == b; } // error: too_large_to_expand");
+    check(
+        "layout(binding = 0) buffer B { float a[100000]; };\nvoid main() { float b[] = a; } // error: too_large_to_expand",
+    );
+    let chain: String = (0..2000).map(|n| format!("const int c{} = c{n} + 1; ", n + 1)).collect();
+    check(&format!(
+        "layout(constant_id = 0) const int c0 = 1;\n{chain} // error: constant_too_large\nvoid main() {{}}"
+    ));
+    let labels: String = (0..17_000).map(|n| format!("case {n}: ")).collect();
+    let switch = format!("void main() {{ int n; switch (n) {{ {labels} break; }} }}");
+    assert_eq!(compile_with(&switch, &Default::default()).diagnostics[0].code, "oversized");
 }

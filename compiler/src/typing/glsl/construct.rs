@@ -14,7 +14,7 @@ use crate::types::{
 use crate::typing::Subject;
 
 /// An instruction has at most 65,535 words, of which a composite's head takes three.
-const MAX_PARTS: usize = 65_532;
+pub(super) const MAX_PARTS: usize = 65_532;
 const ADDRESS: Type = Type::Scalar(Scalar::U64);
 const ADDRESS_PAIR: Type = Type::Vector(Scalar::U32, 2);
 

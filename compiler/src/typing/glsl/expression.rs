@@ -69,6 +69,7 @@ impl Checker<'_> {
     pub(super) fn value(&mut self, id: s::ExprId) -> ExprId {
         let expr = self.expr(id);
         self.check_read(expr, Severity::Error);
+        self.check_buffer_copy(expr);
         expr
     }
 

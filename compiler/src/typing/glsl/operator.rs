@@ -1,6 +1,7 @@
 //! Unary, binary and assignment operators.
 
 use super::checker::Checker;
+use super::construct::MAX_PARTS;
 use super::problems;
 use crate::base::{Symbol, TokenIndex};
 use crate::glsl::Extension::*;
@@ -104,6 +105,7 @@ impl Checker<'_> {
                 && self.is_copyable(first)
                 && !self.types.contains(first, &has_no_equality);
             if compares {
+                self.check_expansion(first, token);
                 self.check_whole_value(first, "a comparison", token);
             }
             return compares.then_some((left, right, Type::BOOL));
@@ -159,6 +161,13 @@ impl Checker<'_> {
             }
             _ if left == right || right.is_scalar() => Some(left),
             _ => (left.is_scalar() && !op.is_shift()).then_some(right),
+        }
+    }
+
+    /// A comparison, and a copy to or from a buffer, may take instructions for each scalar.
+    pub(super) fn check_expansion(&mut self, ty: Type, token: TokenIndex) {
+        if self.types.flat_len(ty) > MAX_PARTS {
+            self.report(token, problems::too_large_to_expand(self.types.display(ty), MAX_PARTS));
         }
     }
 
@@ -257,6 +266,7 @@ impl Checker<'_> {
             }
             (None, _) if !self.is_copyable(ty) => return self.invalid_operand("=", ty, token),
             (None, _) => {
+                self.check_buffer_copy(target);
                 if given == ty {
                     self.check_whole_value(ty, "an assignment", token);
                 }

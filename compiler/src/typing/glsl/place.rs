@@ -6,8 +6,8 @@ use crate::base::{Problem, Severity};
 use crate::glsl::{Gate, Stages};
 use crate::options::Stage;
 use crate::spirv::{BuiltIn, StorageClass};
-use crate::tree::{ExprId, ExprKind};
-use crate::types::{Flags, Operation, Qualifiers};
+use crate::tree::{Expr, ExprId, ExprKind};
+use crate::types::{Flags, Operation, Qualifiers, Type};
 use crate::typing::Subject;
 
 /// The variable that a place is a part of.
@@ -60,6 +60,22 @@ impl Checker<'_> {
             self.report(self[expr].token, problems::explicit_interpolation());
         } else if !self.types.is_opaque(self.types.innermost(self[expr].ty)) {
             self.report(self[expr].token, Problem { severity, ..problems::write_only() });
+        }
+    }
+
+    /// For a value that is read or written whole.
+    #[inline]
+    pub(super) fn check_buffer_copy(&mut self, expr: ExprId) {
+        let Expr { ty: ty @ (Type::Array(_) | Type::Struct(_)), token, .. } = self[expr] else {
+            return;
+        };
+        let is_laid_out = |step| {
+            self.types
+                .as_struct(self[step].ty)
+                .is_some_and(|it| it.block.is_some_and(|block| block.packing.is_some()))
+        };
+        if self.out.body.path(expr).any(is_laid_out) {
+            self.check_expansion(ty, token);
         }
     }
 

@@ -13,7 +13,6 @@ problems! {
     Error expected_bool(ty) = "a condition must be a `bool`, not `{ty}`";
     Error expected_constant(what) = "{what} must be a constant integer";
     Error array_size(size) = "an array's size must be from 1 to 2147483647, not {size}";
-    Error constant_too_large(limit) = "a constant may have at most {limit} components";
     Error specialized_size(what) = "{what} cannot take an array whose size is a specialization constant";
     Error unsized_value(what) = "{what} cannot take an array that has no size";
     Error void_value() = "this has no value: its type is `void`";
@@ -47,6 +46,7 @@ problems! {
     Error unused_argument(ty) = "too many arguments: `{ty}` is complete without this one";
     Error aggregate_cast(ty) = "nothing can be cast to `{ty}`", "use its constructor";
     Error too_many_parts(limit) = "SPIR-V cannot put more than {limit} values in one constructor", "split the array, or put it in a buffer";
+    Error too_large_to_expand(ty, limit) = "`{ty}` has more than {limit} scalars, too many to compare or to copy to or from a buffer as a whole", "use a loop";
     Error matrix_not_alone() = "a matrix made from a matrix takes no other argument";
     Error part_count(ty, wanted, given) = "`{ty}` takes {wanted} values, but {given} are given";
     Error combine_arguments(ty, texture) = "`{ty}` is made from a `{texture}` and a `sampler`";

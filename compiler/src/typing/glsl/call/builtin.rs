@@ -43,7 +43,7 @@ impl Checker<'_> {
             Intrinsic::Transfer(transfer) => self.check_transfer(transfer, call),
             _ => self.apply_rule(&mut overload, call),
         }
-        let is_double = overload.result.scalar() == Some(Scalar::F64);
+        let is_double = self.types.component(overload.result) == Some(Scalar::F64);
         let expr = match overload.parameters.first() {
             _ if is_double && row.rule == Rule::Derivative => {
                 self.in_single_precision(overload, call)
