@@ -6,6 +6,8 @@ mod unit;
 
 mod tools;
 
+mod respell;
+
 mod engine;
 
 mod timing;
@@ -34,6 +36,9 @@ enum Command {
         folder: PathBuf,
         #[command(flatten)]
         shape: Shape,
+        /// Write it in HLSL
+        #[arg(long)]
+        hlsl: bool,
     },
     /// Measure how much of a compile_commands.json is distinct code
     Sharing { commands: PathBuf },
@@ -74,7 +79,12 @@ enum Command {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Generate { folder, shape } => Tree::generate(&folder, shape).map(drop),
+        Command::Generate { folder, shape, hlsl: false } => {
+            Tree::generate(&folder, shape).map(drop)
+        }
+        Command::Generate { folder, shape, hlsl: true } => {
+            Tree::generate_hlsl(&folder, shape).map(drop)
+        }
         Command::Sharing { commands } => {
             let mut sharing = Sharing::default();
             sharing.add_all(&sharing::read_database(&commands)?)?;

@@ -49,11 +49,7 @@ pub struct Native(tempfile::TempDir);
 
 impl Native {
     pub fn libshaderc_batch() -> Result<Native> {
-        Native::build(
-            "c++",
-            "libshaderc-batch.cpp",
-            &["-std=c++20", "-pthread", "-lshaderc"],
-        )
+        Native::build("c++", "libshaderc-batch.cpp", &["-std=c++20", "-pthread", "-lshaderc"])
     }
 
     pub fn vulkan_host() -> Result<Native> {

@@ -26,7 +26,7 @@ impl Level {
     }
 }
 
-/// A shader for Vulkan 1.2, whose extension names its stage.
+/// A shader for Vulkan 1.2, whose extensions name its stage and its language.
 #[derive(Clone, Debug, Default)]
 pub struct Unit {
     pub file: PathBuf,
@@ -45,7 +45,12 @@ impl Unit {
     }
 
     pub fn stage(&self) -> Option<Stage> {
-        Stage::from_extension(self.file.extension()?.to_str()?)
+        let name = if self.is_hlsl() { self.file.with_extension("") } else { self.file.clone() };
+        Stage::from_extension(name.extension()?.to_str()?)
+    }
+
+    fn is_hlsl(&self) -> bool {
+        self.file.extension().is_some_and(|extension| extension == "hlsl")
     }
 
     /// Each define as `NAME=VALUE`.
@@ -56,6 +61,13 @@ impl Unit {
     /// The arguments of glslc, apart from the source and the output.
     pub fn flags(&self) -> Vec<String> {
         let mut flags = vec!["--target-env=vulkan1.2".to_owned(), self.level.flag()];
+        if let Some(stage) = self.stage().filter(|_| self.is_hlsl()) {
+            flags.extend([
+                "-x".to_owned(),
+                "hlsl".to_owned(),
+                format!("-fshader-stage={}", stage.extension()),
+            ]);
+        }
         flags.extend(self.headers.iter().map(|folder| format!("-I{}", folder.display())));
         flags.extend(self.definitions().map(|definition| format!("-D{definition}")));
         flags
@@ -63,6 +75,7 @@ impl Unit {
 
     pub fn request(&self) -> Request {
         let mut options = Options { stage: self.stage(), ..Options::default() };
+        options.language.hlsl = self.is_hlsl().then(Default::default);
         options.preprocessor.include_paths.extend(self.headers.clone());
         let defines = self.defines.iter().cloned();
         options.preprocessor.macros =

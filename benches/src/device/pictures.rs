@@ -42,6 +42,7 @@ pub const PASSES: &[Pass] = &[
     pass(&["post/antialias.frag", FULLSCREEN], "", TARGET),
     pass(&["post/bloom_down.frag", FULLSCREEN], "", TARGET),
     pass(&["post/bloom_up.frag", FULLSCREEN], "", TARGET),
+    pass(&["post/halftone.frag.hlsl", FULLSCREEN], "", TARGET),
     pass(&["post/ssao.frag", FULLSCREEN], "", TARGET),
     pass(&["post/tonemap.frag", FULLSCREEN], "", TARGET),
     pass(&["post/tonemap.frag", FULLSCREEN], "CURVE=reinhard BLOOM=1 VIGNETTE=1", TARGET),

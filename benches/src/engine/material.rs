@@ -68,6 +68,20 @@ pub fn generate(index: usize, random: &mut Rng) -> (&'static str, String) {
     for header in ["material", "coordinate_nodes", "pattern_nodes", "blend_nodes"] {
         text += &format!("#include \"{header}.glsl\"\n");
     }
+    (extension, text + &functions(random) + &format!("\n#include \"{pass}_pass.glsl\"\n"))
+}
+
+pub fn generate_hlsl(random: &mut Rng) -> (&'static str, String) {
+    let (fog, functions) = (random.u8(0..2), crate::respell::as_hlsl(&functions(random)));
+    let headers = "#include \"material.hlsli\"\n#include \"nodes.hlsli\"";
+    (
+        "frag.hlsl",
+        format!("#define FOG {fog}\n\n{headers}\n{functions}\n#include \"shading.hlsli\"\n"),
+    )
+}
+
+fn functions(random: &mut Rng) -> String {
+    let mut text = String::new();
     for layer in 0..LAYERS {
         let graph = Graph::write(random, "n", NODES_PER_LAYER, LAYER_OUTPUTS);
         text += &format!(
@@ -81,7 +95,7 @@ pub fn generate(index: usize, random: &mut Rng) -> (&'static str, String) {
         let graph = Graph::write(random, &feature.to_lowercase(), NODES_PER_FEATURE, &[output]);
         text += &format!("#if {feature}\n{graph}#endif\n");
     }
-    (extension, text + &format!("    return surface;\n}}\n\n#include \"{pass}_pass.glsl\"\n"))
+    text + "    return surface;\n}\n"
 }
 
 /// Grows a graph backwards from its outputs, so that each node has a reader.

@@ -46,11 +46,25 @@ pub struct Tree {
 impl Tree {
     /// Writes the sources, a `compile_commands.json` and a `shaders.toml` of the same units.
     pub fn generate(root: &Path, shape: Shape) -> Result<Tree> {
+        Tree::write(root, shape, &["assets/include", "benches/engine"], material::generate)
+    }
+
+    pub fn generate_hlsl(root: &Path, shape: Shape) -> Result<Tree> {
+        Tree::write(root, shape, &["benches/engine-hlsl"], |_, random| {
+            material::generate_hlsl(random)
+        })
+    }
+
+    fn write(
+        root: &Path,
+        shape: Shape,
+        headers: &[&str],
+        material: fn(usize, &mut fastrand::Rng) -> (&'static str, String),
+    ) -> Result<Tree> {
         fs::create_dir_all(root.join("materials"))?;
         fs::create_dir_all(root.join("modules"))?;
         let mut tree = Tree { root: std::path::absolute(root)?, units: Vec::new() };
-        copy_tree(&project_path("assets/include"), &tree.headers())?;
-        copy_tree(&project_path("benches/engine"), &tree.headers())?;
+        headers.iter().try_for_each(|folder| copy_tree(&project_path(folder), &tree.headers()))?;
 
         let optimize = ["none", "performance", "size"][shape.level as usize];
         let mut manifest = format!(
@@ -60,7 +74,7 @@ impl Tree {
         let mut random = fastrand::Rng::with_seed(shape.seed);
         let total = shape.permutations as usize;
         for index in 0..total.div_ceil(PERMUTATIONS_PER_MATERIAL) {
-            let (extension, text) = material::generate(index, &mut random);
+            let (extension, text) = material(index, &mut random);
             let name = format!("materials/m{index:03}.{extension}");
             fs::write(root.join(&name), text)?;
             let count = PERMUTATIONS_PER_MATERIAL.min(total - tree.units.len());

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::operations::PRELUDE;
+use super::operations::{FITTING, PRELUDE};
 use super::types::{INT, SCALARS, Scalar, Type, UINT, pick};
 
 pub const INVOCATIONS: usize = 8;
@@ -26,8 +26,10 @@ struct Cell { ivec4 ints; uvec4 uints; vec4 floats; uint words[4]; };
 layout(binding = 0, std430) buffer Cells { Cell cells[]; };
 layout(binding = 1, std430) readonly buffer Inputs { Cell inputs[]; };
 shared uvec2 exchanged[INVOCATIONS];
-#define me gl_LocalInvocationIndex
 ";
+
+/// The last line before the random part.
+pub const INTERFACE_END: &str = "#define me gl_LocalInvocationIndex\n";
 
 /// Few programs have barriers, since they double the time that lavapipe takes to compile one.
 const EXCHANGE: &str = "barrier(); uvec2 neighbour = exchanged[(me + 1u) % INVOCATIONS]; \
@@ -79,7 +81,7 @@ pub fn generate(seed: u64) -> String {
         Generator { random: Rng::with_seed(seed), repeats: 1, ..Generator::default() };
     generator.text = format!(
         "#version 460\n#extension GL_EXT_control_flow_attributes : require\n\
-         #define INVOCATIONS {INVOCATIONS}\n{PRELUDE}{INTERFACE}"
+         #define INVOCATIONS {INVOCATIONS}\n{FITTING}{PRELUDE}{INTERFACE}{INTERFACE_END}"
     );
     generator.definitions();
     generator.main();

@@ -3,6 +3,7 @@
 
 mod expression;
 mod generator;
+mod hlsl;
 mod operations;
 mod reduce;
 mod statement;
@@ -40,6 +41,9 @@ pub struct Arguments {
     /// Make each program that fails as small as it can be
     #[arg(long)]
     reduce: bool,
+    /// Give our compiler each program translated to HLSL
+    #[arg(long)]
+    hlsl: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -56,7 +60,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// Gives the number that fail.
 fn run_batch(host: &Native, seeds: Vec<u64>, arguments: &Arguments) -> Result<usize> {
-    let mut runner = Runner { host, device: None, folder: tempfile::tempdir()? };
+    let mut runner =
+        Runner { host, hlsl: arguments.hlsl, device: None, folder: tempfile::tempdir()? };
     let programs: Vec<_> = seeds.iter().map(|&seed| generator::generate(seed)).collect();
     let files = runner.compile_references(&programs)?;
     let mut failures = 0;
@@ -73,6 +78,9 @@ fn run_batch(host: &Native, seeds: Vec<u64>, arguments: &Arguments) -> Result<us
         }
         fs::create_dir_all(&arguments.keep)?;
         let kept = arguments.keep.join(format!("{seed}.comp"));
+        if arguments.hlsl {
+            fs::write(kept.with_added_extension("hlsl"), hlsl::translate(&program))?;
+        }
         fs::write(&kept, program)?;
         println!("{} at {}: {fault:#}", kept.display(), level.flag());
         failures += 1;
@@ -82,6 +90,7 @@ fn run_batch(host: &Native, seeds: Vec<u64>, arguments: &Arguments) -> Result<us
 
 struct Runner<'h> {
     host: &'h Native,
+    hlsl: bool,
     /// None until it is needed, and after a module has crashed it.
     device: Option<Device>,
     folder: tempfile::TempDir,
@@ -115,7 +124,7 @@ impl Runner<'_> {
         let session = new_session();
         let mut proven = Vec::new();
         let mut check = |level| {
-            let module = Unit::new(file.to_owned()).at(level).compile(&session)?;
+            let module = Unit::new(self.our_source(file)?).at(level).compile(&session)?;
             if !proven.contains(&module) {
                 self.validate(&module)?;
                 let buffer = self.execute(&module)?;
@@ -128,6 +137,15 @@ impl Runner<'_> {
             Ok(())
         };
         levels.iter().find_map(|&level| Some((level, check(level).err()?)))
+    }
+
+    fn our_source(&self, file: &Path) -> Result<PathBuf> {
+        if !self.hlsl {
+            return Ok(file.to_owned());
+        }
+        let translated = file.with_added_extension("hlsl");
+        fs::write(&translated, hlsl::translate(&fs::read_to_string(file)?))?;
+        Ok(translated)
     }
 
     /// Whether glslc takes the program, and our module at `level` is at fault.

@@ -11,14 +11,26 @@
 
 use super::types::Scalar;
 
-pub const PRELUDE: &str = "\
+pub const FITTING: &str = "\
 #define FIT(x) (mod(floor((x) * 4.0), 128.0) * 0.25 - 16.0)
 #define LIMIT(x) clamp(floor((x) * 4.0) * 0.25, -16.0, 16.0)
 ";
 
+/// What HLSL spells in another way.
+pub const PRELUDE: &str = "\
+#define PICK(a, b, condition) mix(a, b, condition)
+#define LAZY(condition, a, b) condition ? a : b
+#define LAZY_AND(a, b) a && b
+#define MUL(a, b) (a * b)
+#define SAME(a, b) (a == b)
+#define DIFFER(a, b) (a != b)
+#define DIAGONAL(type, x) type(x)
+#define RESIZED(type, m) type(m)
+";
+
 #[rustfmt::skip]
 const ANY: &[&str] = &[
-    "($b ? $T : $T)", "($b ? $A : $A)", "mix($T, $T, $B)", "$N($t)", "$N($B)", "$N($T)",
+    "($b ? $T : $T)", "($b ? $A : $A)", "PICK($T, $T, $B)", "$N($t)", "$N($B)", "$N($T)",
 ];
 
 #[rustfmt::skip]
@@ -50,17 +62,21 @@ const FLOAT: &[&str] = &[
     "($A - $A)", "FIT($A * $A + $A)", "(0.0 - $T)", "FIT(ldexp($T, $I & 3))",
 ];
 
-const FLOAT_SCALAR: &[&str] = &["FIT(dot($V, $V))", "FIT(($M * $V).y)", "FIT(($V * $M).x)"];
+const FLOAT_SCALAR: &[&str] = &["FIT(dot($V, $V))", "FIT(MUL($M, $V).y)", "FIT(MUL($V, $M).x)"];
 
-const FLOAT_VECTOR: &[&str] =
-    &["FIT($M * $T)", "FIT($T * $M)", "FIT(($M * $M)[1])", "FIT(outerProduct($T, $T)[0])"];
+const FLOAT_VECTOR: &[&str] = &[
+    "FIT(MUL($M, $T))",
+    "FIT(MUL($T, $M))",
+    "FIT(MUL($M, $M)[1])",
+    "FIT(outerProduct($T, $T)[0])",
+];
 
 #[rustfmt::skip]
 const BOOL_SCALAR: &[&str] = &[
     "($T && $T)", "($T || $T)", "($T ^^ $T)", "(!$T)", "($A == $A)", "($A && !$A)", "($T != $T)",
     "($i < $i)", "($i >= $i)", "($i == $i)", "($u > $u)", "($u <= $u)", "($u != $u)", "($f < $f)",
     "($f >= $f)", "($f == $f)", "(!($f > $f))", "(!($i <= $i))", "(($u & 1u) == 0u)", "($u >= 0u)",
-    "($V == $V)", "($W != $W)", "($M == $M)", "any(lessThan($V, $V))", "all(notEqual($W, $W))",
+    "SAME($V, $V)", "DIFFER($W, $W)", "SAME($M, $M)", "any(lessThan($V, $V))", "all(notEqual($W, $W))",
     "bool($i)", "bool($f)",
 ];
 
@@ -75,7 +91,7 @@ const BOOL_VECTOR: &[&str] = &[
 pub const SELECTION: &str = "($b != (me == 3u) ? $T : $T)";
 
 pub const MATRIX: &[&str] =
-    &["transpose($T)", "(- $T)", "$N($f)", "$N($M)", "($T * 1.0)", SELECTION];
+    &["transpose($T)", "(- $T)", "DIAGONAL($N, $f)", "RESIZED($N, $M)", "($T * 1.0)", SELECTION];
 
 /// The operations that give a scalar or vector.
 pub fn giving(scalar: Scalar, size: usize) -> Vec<&'static str> {

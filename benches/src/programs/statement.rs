@@ -112,11 +112,11 @@ impl Generator {
             (None, _) | (_, 0) => self.line(&format!("{call};")),
             (Some(ty), 1) => {
                 let (condition, otherwise) = (self.expression(&BOOL, 2), self.expression(&ty, 1));
-                self.declare(ty, &format!("{condition} ? {call} : {otherwise}"));
+                self.declare(ty, &format!("LAZY({condition}, {call}, {otherwise})"));
             }
             (Some(BOOL), 2) => {
                 let condition = self.expression(&BOOL, 2);
-                self.declare(BOOL, &format!("{condition} && {call}"));
+                self.declare(BOOL, &format!("LAZY_AND({condition}, {call})"));
             }
             (Some(ty), _) => self.declare(ty, &call),
         }
