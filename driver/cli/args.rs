@@ -242,7 +242,7 @@ pub struct RunArgs {
     /// Compile everything, whatever the saved build state says
     #[arg(long)]
     no_cache: bool,
-    /// Forget shared work when its estimated size passes this [default: 64; 1024 when watching]
+    /// Forget shared work when its estimated size passes this [default: 32; 1024 when watching]
     #[arg(long, value_name = "MIB")]
     memory: Option<usize>,
     /// With excerpts, one line each, or as JSON lines on standard output

@@ -23,7 +23,7 @@ const WORKER_STACK: usize = 16 << 20;
 /// In MiB. Watching keeps work for the next edit; a single build needs only what units share,
 /// and is faster when it reuses a little memory than when it keeps touching new pages.
 const WATCH_MEMORY: usize = 1024;
-const BUILD_MEMORY: usize = 64;
+const BUILD_MEMORY: usize = 32;
 
 /// Runs the program on the arguments of this process.
 pub fn main() -> ExitCode {
