@@ -89,7 +89,9 @@ fn layers_of_helpers_do_not_multiply() {
          void main() {{ words[0] = mix20(words[1]); }}"
     );
     let size = |level| optimised_with(&source, |o| o.code.optimization = level).lines().count();
-    assert!(LEVELS.iter().all(|&level| size(level) < size(OptimizationLevel::None)));
+    let plain = size(OptimizationLevel::None);
+    assert!(size(OptimizationLevel::Size) < plain);
+    assert!(size(OptimizationLevel::Performance) < 10 * plain);
 }
 
 #[test]

@@ -12,16 +12,16 @@ use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// The words of a callee that is inlined although it has other callers: about those of a call
-/// under `-Os`, and otherwise a few lines of source.
+/// under `-Os`, and otherwise a page of source. Calls of smaller ones measurably slow lavapipe.
 const SMALL_FOR_SIZE: usize = 24;
-const SMALL: usize = 100;
+const SMALL: usize = 1024;
 /// A callee with one caller costs no space, but is optimised again with each function that takes
 /// it in. This many words bound the time that a long chain of them takes.
 const LARGEST: usize = 4096;
 /// Legalisation needs every call inlined. This only keeps a tree of calls from exploding.
 const LARGEST_TO_LEGALISE: usize = 1 << 18;
 /// Small callees may add this many words to a function, and as many as it had.
-const GROWTH: usize = 2048;
+const GROWTH: usize = 8192;
 
 pub struct Callee {
     pub optimised: Arc<Optimised>,
