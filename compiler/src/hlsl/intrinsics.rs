@@ -125,6 +125,7 @@ const VOTES: &[Need] = &[BASIC[0], Need::capability(C::GroupNonUniformVote)];
 const SHUFFLES: &[Need] = &[BASIC[0], Need::capability(C::GroupNonUniformShuffle)];
 const QUADS: &[Need] = &[BASIC[0], Need::capability(C::GroupNonUniformQuad)];
 const CONTROLLED: &[Need] = &[Need::capability(C::DerivativeControl)];
+const SPARSE: &[Need] = &[Need::capability(C::SparseResidency)];
 const INTERPOLATED: &[Need] = &[Need::capability(C::InterpolationFunction)];
 
 const fn by_kind(float: Op, signed: Op, unsigned: Op) -> [Op; 4] {
@@ -252,6 +253,7 @@ static ROWS: &[Row] = {
         special("clip", 1, Number, Special::Clip).in_pixels(),
         each("cos", 1, ShortFloat, COS),
         each("cosh", 1, ShortFloat, &std(Std::Cosh)),
+        row("CheckAccessFullyMapped", 1, UINTS, Form::Each(&op(Op::ImageSparseTexelsResident).needs(SPARSE), Some(Component::BOOL))),
         row("countbits", 1, Domain::Word, Form::Each(&op(Op::BitCount), Some(Component::UINT))),
         special("cross", 2, Float, Special::Cross),
         special("D3DCOLORtoUBYTE4", 1, FLOATS, Special::ColorToBytes),
@@ -388,7 +390,7 @@ static ROWS: &[Row] = {
         other("texCUBEproj", Form::Sample(Dim::Cube, A::PROJECTIVE)),
 
         other("abort", Form::Unsupported),
-        other("CheckAccessFullyMapped", Form::Unsupported),
+        
         other("errorf", Form::Unsupported),
         other("GetRenderTargetSampleCount", Form::Unsupported),
         other("GetRenderTargetSamplePosition", Form::Unsupported),

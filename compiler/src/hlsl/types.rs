@@ -55,6 +55,10 @@ pub struct Record {
     pub name: Symbol,
     pub fields: Box<[Field]>,
     pub held_as: Type,
+    /// Its [`Tables::leaf_count`].
+    pub leaves: usize,
+    /// Its fields and theirs, at all depths: what a walk over it visits.
+    pub weight: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -302,8 +306,7 @@ impl Tables {
             Ty::Array(id) => self
                 .leaf_count(self.arrays[id].element)
                 .saturating_mul(self.part_count(ty) as usize),
-            Ty::Record(id) => (self.records[id].fields.iter())
-                .fold(0, |sum, field| self.leaf_count(field.ty).saturating_add(sum)),
+            Ty::Record(id) => self.records[id].leaves,
             _ => 1,
         }
     }

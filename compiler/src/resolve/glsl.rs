@@ -1,6 +1,7 @@
 //! The walk over GLSL's items, each of which is one definition.
 
 use super::requirements::{Availability, unavailable};
+use super::scope::Explain;
 use super::{Language, Resolved, SharedContext, Walk};
 use crate::glsl::{Extensions, functions, keywords, variables};
 use crate::options::Stage;
@@ -62,9 +63,13 @@ pub(super) fn resolve<'db>(
         Context { dialect, options, defaults: Defaults::initial(&dialect, stage), stage: None };
     let mut state = State { stage, context, modes: Modes::default(), shared: [None; 2] };
     let mut availability = Availability::new(source, stage, target);
-    let explain = |name: &str| match keywords::find(name) {
-        Some(keyword) => Err(Box::new(unavailable(&format!("`{name}`"), &keyword.gate, version))),
-        None => Ok(keywords::names().chain(functions::names()).chain(variables::names()).collect()),
+    let explain = Explain {
+        problem: &|name| {
+            Some(unavailable(&format!("`{name}`"), &keywords::find(name)?.gate, version))
+        },
+        built_in: || {
+            keywords::names().chain(functions::names()).chain(variables::names()).collect()
+        },
     };
 
     for (index, &item) in (0..).zip(&source.items) {

@@ -1,6 +1,7 @@
 //! The walk over HLSL's items. Each part of an item is a definition, and so is the wrapper of the
 //! entry point, which comes last.
 
+use super::scope::Explain;
 use super::{Language, Resolved, SharedContext, Walk};
 use crate::base::Symbol;
 use crate::glsl::Extensions;
@@ -18,6 +19,11 @@ use crate::typing::hlsl::{self, Context, Task, entity_of, patch_function, stream
 
 /// The language and version of `OpSource`.
 const SOURCE: [u32; 2] = [5, 500];
+
+const EXPLAIN: Explain = Explain {
+    problem: &|_| None,
+    built_in: || intrinsics::names().chain(words::names()).collect(),
+};
 
 pub(super) fn check<'db>(
     db: &'db dyn Db,
@@ -63,9 +69,7 @@ impl<'db> HlslWalk<'db> {
             .get_or_insert_with(|| (context, SharedContext::new(db, super::Context::Hlsl(context))))
             .1;
         self.walk.scope.show_only(names);
-        let typed = self.walk.define(index, item, shared, &|_| {
-            Ok(intrinsics::names().chain(words::names()).collect())
-        });
+        let typed = self.walk.define(index, item, shared, &EXPLAIN);
         if typed.declared.iter().any(|declared| declared.0 == self.globals) {
             self.walk.scope.supersede(self.globals);
         }
@@ -138,7 +142,7 @@ pub(super) fn resolve<'db>(
     Resolved {
         definitions: walk.walk.definitions,
         source: SOURCE,
-        pipeline: Some(pipeline.unwrap_or_default()),
+        pipeline: Some(pipeline.unwrap_or_else(|| hlsl::bare_pipeline(options))),
         dialect: Dialect::new(source.version, language.target(db), Extensions::default()),
         modes: Modes::default(),
         extensions: Extensions::default(),

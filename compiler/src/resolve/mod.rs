@@ -128,7 +128,7 @@ impl<'db> Walk<'db> {
         index: u32,
         item: Item<'db>,
         context: SharedContext<'db>,
-        explain: Explain,
+        explain: &Explain,
     ) -> &'db Typed {
         let definition = Definition::new(self.db, item, self.scope.shown(), context);
         let typed = typed(self.db, definition);

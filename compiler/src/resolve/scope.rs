@@ -11,8 +11,16 @@ use crate::typing::Typed;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-/// The built-in names that an undeclared name may be a slip for, or else a better problem.
-pub(super) type Explain<'a> = &'a dyn Fn(&str) -> Result<Vec<&'static str>, Box<Problem>>;
+/// What a language knows of names that are not declared.
+pub(super) struct Explain<'a> {
+    /// A better problem, if there is one.
+    pub problem: &'a dyn Fn(&str) -> Option<Problem>,
+    /// The names that one may be a slip for.
+    pub built_in: fn() -> Vec<&'static str>,
+}
+
+/// A suggestion looks at every name, so only this many get one.
+const MAX_SUGGESTIONS: usize = 20;
 
 pub(super) struct GlobalScope<'a> {
     store: &'a Store,
@@ -136,18 +144,20 @@ impl<'a> GlobalScope<'a> {
         typed: &Typed,
         token: TokenIndex,
         problem: &Problem,
-        explain: Explain,
+        explain: &Explain,
     ) -> Problem {
         let Some(&(_, name)) = typed.unknown_names.iter().find(|unknown| unknown.0 == token) else {
             return problem.clone();
         };
         let is_first = self.reported.insert(name);
         let symbols = &self.store.types.symbols;
-        let declared = self.bindings.keys().map(|&known| &symbols[known]);
-        match explain(&symbols[name]) {
-            Err(better) => *better,
-            Ok(_) if problem.help.is_some() || !is_first => problem.clone(),
-            Ok(built_in) => problem.clone().suggesting(&symbols[name], declared.chain(built_in)),
+        if let Some(better) = (explain.problem)(&symbols[name]) {
+            return better;
         }
+        if problem.help.is_some() || !is_first || self.reported.len() > MAX_SUGGESTIONS {
+            return problem.clone();
+        }
+        let declared = self.bindings.keys().map(|&known| &symbols[known]);
+        problem.clone().suggesting(&symbols[name], declared.chain((explain.built_in)()))
     }
 }

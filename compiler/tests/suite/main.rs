@@ -6,6 +6,8 @@ mod calls;
 mod debug;
 mod declarations;
 mod expressions;
+mod hlsl;
+mod hlsl_interface;
 mod link;
 mod lints;
 mod listings;

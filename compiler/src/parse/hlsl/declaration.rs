@@ -84,7 +84,9 @@ impl Parser<'_> {
         if let Some(function) = functions.first() {
             self.report(function.name.token, problems::unsupported("functions in a buffer"));
         }
-        Buffer { modifiers, is_texture, name, annotations, members }
+        let instance =
+            (self.token.is_name() && self.peek(1) == Token::SEMICOLON).then(|| self.name());
+        Buffer { modifiers, is_texture, name, annotations, members, instance }
     }
 
     /// With their braces.

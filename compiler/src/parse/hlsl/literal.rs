@@ -30,7 +30,11 @@ impl Parser<'_> {
                 self.seek(self.at + 2);
                 Ok(ExprKind::Literal(Scalar::F32, f64::INFINITY.to_bits()))
             }
-            first if first.class() == Class::Number => number(text),
+            first if first.class() == Class::Number => match swizzled(text) {
+                Some((digits, lanes)) => number(digits)
+                    .map(|kind| ExprKind::Field(self.add(kind, token), self.symbols.intern(lanes))),
+                None => number(text),
+            },
             _ if text == "'" => return self.character(),
             first => match first.string(self.symbols).filter(|text| text.len() <= MAX_TOKEN_LENGTH)
             {
@@ -62,6 +66,11 @@ impl Parser<'_> {
         self.seek(self.at + close + 1);
         ExprKind::Literal(Scalar::I32, code.into())
     }
+}
+
+/// The number and the swizzle of `1.xxx`, which is one token.
+fn swizzled(text: &str) -> Option<(&str, &str)> {
+    text.rsplit_once('.').filter(|(_, lanes)| lanes.starts_with(['x', 'r']))
 }
 
 fn binary(text: &str) -> Option<Result<(Number, &str), BadNumber>> {

@@ -107,6 +107,8 @@ pub struct Buffer {
     pub name: Name,
     pub annotations: Annotations,
     pub members: Vec<Variables>,
+    /// As in GLSL, which glslang allows.
+    pub instance: Option<Name>,
 }
 
 #[derive(Debug, PartialEq)]

@@ -18,7 +18,7 @@ mod statement;
 mod value;
 
 pub use checker::{check, entity_of};
-pub use entry::{patch_function, stream_of};
+pub use entry::{bare_pipeline, patch_function, stream_of};
 
 use crate::base::Symbol;
 use crate::options::{HlslOptions, Stage};

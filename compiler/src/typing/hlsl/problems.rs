@@ -44,11 +44,13 @@ crate::base::problem::problems! {
     Error misplaced_declaration(what) = "{what} can only be declared outside functions";
     Error missing_default(name) = "`{name}` follows a parameter with a default value, so it needs one too";
     Error conflicting_function(name) = "`{name}` is declared already with these parameters, but with another result or other directions";
+    Error too_many_fields(limit) = "a struct may have at most {limit} members, with those of the structs in it";
     Error member_initializer() = "a member cannot have an initializer";
     Error overlapping_members(name, other) = "`{name}` overlaps `{other}`";
     Error misaligned_member(name) = "`{name}` would cross the end of a 16-byte register";
     Error attribute_arguments(name, form) = "`{name}` takes {form}";
     Warning ignored_attribute(name) = "the attribute `{name}` does not apply here, and is ignored";
+    Warning shared_initializer(name) = "`{name}` is `groupshared`, so its initializer is ignored";
     Warning ignored_initializer(name) = "`{name}` is a uniform, so its initializer is ignored",
         "declare it `static` to keep the value";
 

@@ -1,7 +1,7 @@
 //! Sampling and gathering.
 
 use super::MethodCall;
-use super::texture::Arguments;
+use super::texture::{Arguments, add_status};
 use crate::hlsl::methods::Method;
 use crate::hlsl::types::{Component, ObjectKind, Texture, Ty};
 use crate::hlsl::words::object_name;
@@ -77,9 +77,7 @@ impl Checker<'_> {
         {
             self.restrict("sampling with a bias or a clamp", &[Stage::Fragment], 0);
         }
-        if !rest.is_empty() {
-            return self.status(rest);
-        }
+        add_status(&mut arguments, rest)?;
         if !compares {
             return Some(self.read_texel(ImageOp::Sample, call.element, image, arguments));
         }
@@ -92,11 +90,6 @@ impl Checker<'_> {
         Some(self.cast(result, Ty::FLOAT))
     }
 
-    fn status(&mut self, rest: &[Value]) -> Option<Value> {
-        let is_status = matches!(rest, [status] if status.ty == Ty::UINT);
-        is_status.then(|| self.fail(problems::unsupported("the status of a tiled resource")))
-    }
-
     pub(super) fn gather(&mut self, texture: Texture, call: &MethodCall) -> Option<Value> {
         let compares = call.method == Method::GatherCmp;
         let (image, position, mut rest) =
@@ -106,9 +99,13 @@ impl Checker<'_> {
             _ => (A::COMPARE, self.coerce(*rest.split_off_first()?, Ty::FLOAT)),
         };
         let mut arguments = Arguments::from_slice(&[(A::COORDINATE, position), last]);
-        if !matches!((rest.len(), texture.dim), (0, _) | (1 | 4, Dim::D2)) {
-            return self.status(&rest[rest.len() - 1..]);
-        }
+        let count = match (rest.len(), texture.dim) {
+            (4.., Dim::D2) => 4,
+            (1.., Dim::D2) => 1,
+            _ => 0,
+        };
+        let (rest, status) = rest.split_at(count);
+        add_status(&mut arguments, status)?;
         let offsets: Values = rest.iter().map(|&offset| self.offset(texture, offset)).collect();
         let ty = Ty::lanes(self.texel_component(call.element), 4);
         let result = match offsets[..] {
@@ -118,6 +115,9 @@ impl Checker<'_> {
                     self.compose(self.tables.array(offsets[0].ty, Some(4)), &offsets),
                 ));
                 self.image_call(ImageOp::Gather, ty, image, arguments)
+            }
+            [_, _, _, _] if !status.is_empty() => {
+                self.fail(problems::unsupported("a status with four offsets that are not constant"))
             }
             // SPIR-V takes four offsets only as constants, so each texel has a gather of its own.
             [_, _, _, _] => {

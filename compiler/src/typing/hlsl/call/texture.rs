@@ -14,8 +14,32 @@ use crate::typing::hlsl::value::{Value, Values};
 /// The arguments of an operation on an image, in any order.
 pub(super) type Arguments = smallvec::SmallVec<[(A, Value); 6]>;
 
+/// Takes the last of a method's arguments, the status of a tiled resource, if it is there.
+pub(super) fn add_status(arguments: &mut Arguments, rest: &[Value]) -> Option<()> {
+    arguments.extend(rest.first().map(|&status| (A::RESULT, status)));
+    (rest.len() <= 1).then_some(())
+}
+
 impl Checker<'_> {
     pub(super) fn image_call(
+        &mut self,
+        op: ImageOp,
+        ty: Ty,
+        image: Value,
+        mut given: Arguments,
+    ) -> Value {
+        // In SPIR-V the status is the result, and the texel has a place.
+        if let Some(status) = given.iter_mut().find(|argument| argument.0 == A::RESULT) {
+            let (texel, place) = (self.temporary(ty), status.1);
+            status.1 = texel;
+            let status = self.ordered_image_call(op, Ty::UINT, image, given);
+            self.output(place, status);
+            return texel;
+        }
+        self.ordered_image_call(op, ty, image, given)
+    }
+
+    fn ordered_image_call(
         &mut self,
         op: ImageOp,
         ty: Ty,
@@ -143,13 +167,12 @@ impl Checker<'_> {
         if texture.multisampled {
             arguments.push((A::SAMPLE, self.coerce(*rest.split_off_first()?, Ty::INT)));
         }
-        match *rest {
-            [] => {}
-            [offset] if texture.has_levels() || texture.multisampled => {
-                arguments.push((A::OFFSET, self.offset(texture, offset)))
-            }
-            _ => return None,
+        if texture.has_levels() || texture.multisampled {
+            arguments.extend(
+                rest.split_off_first().map(|&offset| (A::OFFSET, self.offset(texture, offset))),
+            );
         }
+        add_status(&mut arguments, rest)?;
         let op = if texture.kind == ImageKind::Storage { ImageOp::Read } else { ImageOp::Fetch };
         Some(self.read_texel(op, call.element, call.object, arguments))
     }

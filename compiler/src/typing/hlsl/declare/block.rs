@@ -2,7 +2,7 @@
 
 use crate::base::Symbol;
 use crate::hlsl::entity::Entity;
-use crate::hlsl::types::Ty;
+use crate::hlsl::types::{Field, Ty};
 use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
 use crate::spirv::StorageClass;
@@ -59,8 +59,20 @@ impl<'a> Checker<'a> {
         } else {
             (name, format!("type.{name}"))
         };
+        let own_name = buffer.instance.map_or(own_name, |instance| self.text(instance.symbol));
+        let record = buffer.instance.map(|_| {
+            let fields = names.iter().map(|&(name, ty)| Field {
+                name: name.symbol,
+                ty,
+                io: Default::default(),
+            });
+            self.record(buffer.name.symbol, fields.collect(), members.clone())
+        });
         // Buffers may share a name, and their members may not.
-        let key = self.symbol(&format!("{{{}}}", self.text(self.qualified(members[0].name))));
+        let key = self.symbol(&format!(
+            "{{{}}}",
+            self.text(self.qualified(buffer.instance.map_or(members[0].name, |it| it.symbol)))
+        ));
         let mut block = Variable {
             key,
             ..variable(self.symbol(own_name), self.block(&type_name, members, storage), storage)
@@ -71,6 +83,12 @@ impl<'a> Checker<'a> {
         let (binding, set) = Self::binding_of(&attributes, buffer.annotations);
         Self::bind_resource(&mut block, binding, set);
         let block = self.add_variable(block);
+        if let Some((name, ty)) = buffer.instance.zip(record) {
+            return self.declare(
+                name,
+                self.intern(Entity::Variable { ty, variable: block, counter: None }),
+            );
+        }
         for (index, (name, ty)) in (0..).zip(names) {
             self.declare(
                 name,

@@ -202,11 +202,9 @@ impl<'a> Checker<'a> {
     fn static_variable(&mut self, it: &Declared, value: Option<Value>) -> Binding {
         let is_shared = it.words.contains(Words::GROUPSHARED);
         if is_shared && value.is_some() {
-            self.report(problems::misplaced_modifier(
-                "given an initializer",
-                "`groupshared` memory",
-            ));
+            self.report(problems::shared_initializer(self.text(it.name)));
         }
+        let value = value.filter(|_| !is_shared);
         let storage = if is_shared { StorageClass::Workgroup } else { StorageClass::Private };
         let mut variable = self.private_variable(it.name, it.ty, storage);
         variable.qualifiers.flags = flags_of(it.words);

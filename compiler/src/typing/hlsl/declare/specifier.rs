@@ -14,6 +14,8 @@ use crate::typing::hlsl::problems;
 
 const FLOAT4: Ty = Ty::lanes(Component::FLOAT, 4);
 const MAX_PATCH_VERTICES: i64 = 32;
+/// Every walk over a struct visits its members at all depths, and recurses as deeply as they nest.
+const MAX_FIELDS: usize = 4096;
 
 impl<'a> Checker<'a> {
     /// The type, and the order of matrices that comes with it.
@@ -184,6 +186,31 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub(super) fn record(&mut self, name: Symbol, fields: Vec<Field>, members: Vec<Member>) -> Ty {
+        let (mut leaves, mut weight) = (0usize, fields.len());
+        for field in &fields {
+            leaves = leaves.saturating_add(self.tables.leaf_count(field.ty));
+            if let Ty::Record(inner) = self.tables.innermost(field.ty) {
+                weight += self.tables.records[inner].weight;
+            }
+        }
+        if weight > MAX_FIELDS {
+            return self.fail(problems::too_many_fields(MAX_FIELDS)).ty;
+        }
+        let held_as = Type::Struct(self.types.structs.intern(Struct {
+            name,
+            members: members.into(),
+            block: None,
+        }));
+        Ty::Record(self.tables.records.intern(Record {
+            name,
+            fields: fields.into(),
+            held_as,
+            leaves,
+            weight,
+        }))
+    }
+
     fn structure(&mut self, definition: &'a s::Struct) -> Ty {
         let name = self.qualified(definition.name.symbol);
         let (outer, path) = (self.path, self.symbol(&format!("{}::", self.text(name))));
@@ -222,13 +249,7 @@ impl<'a> Checker<'a> {
         }
         self.struct_depth -= 1;
         let inner = std::mem::replace(&mut self.path, outer);
-        let held_as = Type::Struct(self.types.structs.intern(Struct {
-            name,
-            members: members.into(),
-            block: None,
-        }));
-        let ty =
-            Ty::Record(self.tables.records.intern(Record { name, fields: fields.into(), held_as }));
+        let ty = self.record(name, fields, members);
         if !self.text(definition.name.symbol).is_empty() {
             self.declare(definition.name, self.intern(Entity::Type(ty, Words::empty())));
         }

@@ -387,7 +387,9 @@ impl<'a> Checker<'a> {
             words -= if self.follows_glslang() { Words::SAMPLE } else { Words::CENTROID };
         }
         let scalar = self.tables.innermost(ty).component().map(|it| it.scalar);
-        if stage == Stage::Fragment && scalar.is_some_and(|it| it.is_integer() || it.bits() == 64) {
+        // Vulkan asks it of a pixel shader's inputs, and DXC says it of a vertex shader's outputs too.
+        let is_said = stage == Stage::Fragment || stage == Stage::Vertex && !self.follows_glslang();
+        if is_said && scalar.is_some_and(|it| it.is_integer() || it.bits() == 64) {
             words = Words::FLAT;
         }
         if !matches!(

@@ -7,6 +7,8 @@ mod interface;
 mod modes;
 mod transfer;
 
+pub use modes::bare_pipeline;
+
 use super::call::append_signature;
 use super::checker::Checker;
 use super::declare::{Attributes, Declared};

@@ -5,7 +5,7 @@ use crate::base::Symbol;
 use crate::hlsl::entity::Function;
 use crate::hlsl::types::{ObjectKind, Topology};
 use crate::hlsl::words::Words;
-use crate::options::Stage;
+use crate::options::{Conventions, HlslOptions, Stage};
 use crate::spirv::{Capability, ExecutionMode as M, ExecutionModel};
 use crate::tree::{Mode, Pipeline, ResourceRules, Unbound};
 use crate::types::{Argument, Constant, Types, Value};
@@ -55,6 +55,17 @@ fn mode(kind: M, literals: &[u32]) -> Mode {
     Mode { kind: kind as u32, arguments: literals.iter().copied().map(Argument::Literal).collect() }
 }
 
+/// What holds with or without an entry point.
+pub fn bare_pipeline(options: HlslOptions) -> Pipeline {
+    let is_dxc = options.conventions == Conventions::Dxc;
+    let resources = ResourceRules {
+        unbound: if is_dxc { Unbound::Assigned } else { Unbound::Zero },
+        drops_unused: true,
+        shifts_by_register: options.shift_by_register || is_dxc,
+    };
+    Pipeline { needs: vec![Capability::Shader.into()], resources, ..Pipeline::default() }
+}
+
 impl Checker<'_> {
     /// The pipeline, and the number of a hull shader's control points.
     pub(super) fn pipeline(&mut self, entry: &Function, stage: Stage) -> (Pipeline, Option<u32>) {
@@ -99,22 +110,13 @@ impl Checker<'_> {
                 (ExecutionModel::Vertex, Capability::Shader)
             }
         };
-        let resources = ResourceRules {
-            unbound: if self.follows_glslang() { Unbound::Zero } else { Unbound::Assigned },
-            drops_unused: true,
-            shifts_by_register: self.context.options.shift_by_register || !self.follows_glslang(),
+        let pipeline = Pipeline {
+            execution_model: model as u32,
+            modes,
+            needs: vec![capability.into()],
+            ..bare_pipeline(self.context.options)
         };
-        let needs = vec![capability.into()];
-        (
-            Pipeline {
-                execution_model: model as u32,
-                modes,
-                needs,
-                resources,
-                ..Pipeline::default()
-            },
-            control_points,
-        )
+        (pipeline, control_points)
     }
 
     /// The positive numbers of an attribute, if it is there.
