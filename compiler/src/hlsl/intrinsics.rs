@@ -172,7 +172,7 @@ pub const PRINTF: &Instruction = &Instruction::numbered(InstructionSet::DebugPri
 pub const REFRACT: &Instruction = &std(Std::Refract);
 /// It has the sign of the dividend.
 pub const REMAINDER: &Instruction = &Instruction::core(by_kind(Op::FRem, Op::SRem, Op::UMod));
-pub const SELECT: &Instruction = &op(Op::Select);
+pub const SELECT: &Instruction = &op(Op::Select).order(&[2, 1, 0]);
 pub const SIGN: &Instruction = &Instruction::std450([Std::FSign, Std::SSign, Std::SSign]);
 pub const SIN: &Instruction = &std(Std::Sin);
 pub const TRANSPOSE: &Instruction = &op(Op::Transpose);

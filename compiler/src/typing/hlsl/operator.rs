@@ -136,7 +136,9 @@ impl Checker<'_> {
         };
         let operands = [condition, self.coerce(then, ty), self.coerce(otherwise, ty)];
         if choice.is_some() {
-            return self.each(SELECT, ty, &operands);
+            // The instruction takes its operands in reverse, but they are evaluated in order.
+            let [condition, then, otherwise] = operands.map(|operand| self.copy(operand));
+            return self.each(SELECT, ty, &[otherwise, then, condition]);
         }
         if self.held(ty).width().is_some() || operands.iter().all(|&it| self.known_components(it)) {
             return self.operation(Operation::Select, ty, &operands);
