@@ -11,10 +11,27 @@ pub const DRAFT_PREFIX: &str = ".shaderc-watch-";
 /// a pipe, is written in place.
 pub fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match fs::symlink_metadata(path) {
+        Ok(found)
+            if found.is_file()
+                && !bytes.is_empty()
+                && touch_if_same(path, bytes).unwrap_or(false) =>
+        {
+            Ok(())
+        }
         Ok(found) if found.is_file() => replace(path, bytes).map(drop),
         Ok(_) => fs::write(path, bytes),
         Err(_) => create(path, bytes).map(drop),
     }
+}
+
+/// Writing the same bytes over a file moves its time stamp by the file system's own clock, and spares
+/// the flush to disk that replacing it would start.
+fn touch_if_same(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    let is_same = fs::read(path)? == bytes;
+    if is_same {
+        File::options().write(true).open(path)?.write_all(bytes)?;
+    }
+    Ok(is_same)
 }
 
 pub fn folder_of(path: &Path) -> &Path {

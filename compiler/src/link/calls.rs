@@ -13,11 +13,14 @@ use crate::types::Type;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+/// The bodies of one name, each with its item.
+type Overloads = SmallVec<[(Id<Signature>, usize); 1]>;
+
 /// Functions are known by their index among the items.
 pub(super) struct CallGraph<'a, 'db> {
     store: &'a Store,
     items: &'a [Item<'db>],
-    bodies: FxHashMap<Symbol, SmallVec<[(Id<Signature>, usize); 1]>>,
+    bodies: FxHashMap<Symbol, Overloads>,
     entry: Option<usize>,
     is_library: bool,
     keeps_uncalled: bool,

@@ -6,7 +6,8 @@ use crate::options::Stage;
 use crate::preprocess::{Pragmas, preprocess};
 use crate::resolve::{resolve, typed};
 use crate::source::Db;
-use crate::tree::Pipeline;
+use crate::tree::intrinsic::Instruction;
+use crate::tree::{ExprKind, Intrinsic, Pipeline};
 
 /// The sources of a unit, joined.
 pub(super) struct Shader<'db> {
@@ -89,4 +90,12 @@ pub(super) fn gather<'db>(
         has_derivatives,
         preprocessor_failed,
     })
+}
+
+impl Shader<'_> {
+    /// Whether any code, called or not, has such a built-in instruction.
+    pub fn has_instruction(&self, test: impl Fn(&Instruction) -> bool) -> bool {
+        let mut exprs = self.items.iter().flat_map(|item| item.typed.body.exprs.values());
+        exprs.any(|expr| matches!(expr.kind, ExprKind::Intrinsic(Intrinsic::Instruction(it), _) if test(it)))
+    }
 }

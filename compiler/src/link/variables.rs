@@ -8,8 +8,8 @@ use crate::glsl::Extension;
 use crate::ir::Module;
 use crate::lower::GlobalLowerer;
 use crate::options::{InterfaceOptions, Stage, Target};
-use crate::spirv::{BuiltIn, Capability, DecorationKind, ExecutionMode, Need, StorageClass};
-use crate::tree::{Expr, ExprKind, Intrinsic, Variable};
+use crate::spirv::{BuiltIn, Capability, DecorationKind, ExecutionMode, Need, Op, StorageClass};
+use crate::tree::{Variable, is_payload};
 use crate::types::{Flags, Type};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -196,13 +196,15 @@ impl<'a> Variables<'a> {
             self.entries.values().filter(|entry| is_shared_block(&entry.variable)).count();
         let has_feedback = pipeline.modes.iter().any(|mode| mode.kind == ExecutionMode::Xfb as u32);
         let streams = Need::from(Capability::GeometryStreams);
-        let names_stream = |expr: &Expr| matches!(expr.kind, ExprKind::Intrinsic(Intrinsic::Instruction(it), _) if it.needs.contains(&streams));
         let has_streams = shader.stage == Stage::Geometry
             && (pipeline.needs.contains(&streams)
-                || shader
-                    .items
-                    .iter()
-                    .any(|item| item.typed.body.exprs.values().iter().any(names_stream)));
+                || shader.has_instruction(|it| it.needs.contains(&streams)));
+        // Only the instructions of `GL_NV_ray_tracing` name a payload by its location.
+        let by_location = [Op::TraceNV, Op::TraceMotionNV, Op::ExecuteCallableNV];
+        let drops_locations = shader
+            .requested
+            .contains_any(&[Extension::EXT_ray_tracing, Extension::NV_shader_invocation_reorder])
+            && !shader.has_instruction(|it| by_location.contains(&it.opcode(None).known()));
         for entry in self.entries.values_mut() {
             use StorageClass::*;
             match entry.variable.storage {
@@ -223,15 +225,7 @@ impl<'a> Variables<'a> {
                         stride.inspect(|row| entry.decorate(DecorationKind::XfbStride, &[row.1]));
                     }
                 }
-                // Only `GL_NV_ray_tracing` names these by location in the module.
-                RayPayloadKHR
-                | IncomingRayPayloadKHR
-                | CallableDataKHR
-                | IncomingCallableDataKHR
-                | HitObjectAttributeNV
-                | HitObjectAttributeEXT
-                    if shader.requested.contains(Extension::EXT_ray_tracing) =>
-                {
+                storage if drops_locations && is_payload(storage) => {
                     entry.undecorate(DecorationKind::Location);
                 }
                 _ => {}

@@ -304,8 +304,8 @@ impl GlobalLowerer<'_> {
 
     fn generic_type(&mut self, generic: &Generic) -> Global {
         if let Some(spirv) = &generic.spirv {
-            let operands = self.arguments(&spirv.1);
-            return self.needing(spirv.0, &operands, spirv.2.to_vec());
+            let operands = self.arguments(&spirv.operands);
+            return self.needing(spirv.opcode, &operands, spirv.needs.clone());
         }
         if let (GenericKind::LongVector, Some(scalar), Length::Fixed(width)) = (
             generic.kind,

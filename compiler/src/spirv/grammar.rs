@@ -30,7 +30,6 @@ const NEVER: u8 = u8::MAX;
 /// In the order of the capabilities' numbers.
 #[rustfmt::skip]
 const EXTENSIONS: &[Row] = &[
-    row(C::Groups as u32, "SPV_AMD_shader_ballot", NEVER),
     row(C::CoreBuiltinsARM as u32, "SPV_ARM_core_builtins", NEVER),
     row(C::TileImageColorReadAccessEXT as u32, "SPV_EXT_shader_tile_image", NEVER),
     row(C::TileImageDepthReadAccessEXT as u32, "SPV_EXT_shader_tile_image", NEVER),

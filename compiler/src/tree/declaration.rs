@@ -106,6 +106,20 @@ impl Variable {
     }
 }
 
+/// Whether built-in functions of ray tracing name variables of this class by their location.
+pub fn is_payload(storage: StorageClass) -> bool {
+    use StorageClass::*;
+    matches!(
+        storage,
+        RayPayloadKHR
+            | IncomingRayPayloadKHR
+            | CallableDataKHR
+            | IncomingCallableDataKHR
+            | HitObjectAttributeNV
+            | HitObjectAttributeEXT
+    )
+}
+
 /// Arrays with an element for each vertex or primitive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum IoArray {

@@ -5,6 +5,7 @@ mod declaration;
 pub mod intrinsic;
 
 pub use body::{Body, Case, Expr, ExprId, ExprKind, Local, LocalId, LoopControl, Stmt, StmtKind};
+pub use declaration::is_payload;
 pub use declaration::{
     Binding, Declarations, Function, IndexUse, IoArray, Mode, Parameter, Pipeline, Referent,
     ResourceRules, Restriction, Signature, SpirvInstruction, Summary, Unbound, Variable,

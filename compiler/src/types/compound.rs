@@ -69,7 +69,14 @@ pub struct Generic {
     /// In the order of the SPIR-V type's operands, with defaults filled in.
     pub arguments: Box<[Constant]>,
     /// The instruction of a [`GenericKind::Spirv`].
-    pub spirv: Option<Box<(Opcode, Box<[Argument]>, Box<[Need]>)>>,
+    pub spirv: Option<Box<SpirvType>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SpirvType {
+    pub opcode: Opcode,
+    pub operands: Vec<Argument>,
+    pub needs: Vec<Need>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -13,7 +13,7 @@ mod operation;
 mod qualifiers;
 mod scalar;
 
-pub use compound::{Array, Block, Generic, GenericKind, Length, Member, Struct};
+pub use compound::{Array, Block, Generic, GenericKind, Length, Member, SpirvType, Struct};
 pub use constant::{Components, Constant, ConstantData, NamedConstant, Value};
 pub use image::{Dim, Image, ImageKind};
 pub use operation::{BinaryOp, Operation, Swizzle, UnaryOp};

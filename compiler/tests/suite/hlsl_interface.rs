@@ -166,6 +166,24 @@ fn bindings_come_from_attributes_registers_and_order() {
 }
 
 #[test]
+fn resources_in_locals_structs_and_parameters_are_legalised() {
+    let source = "struct Layer { Texture2D map; SamplerState how; float gain[4]; };
+        Texture2D maps[4]; SamplerState linear_; AppendStructuredBuffer<float4> log_;
+        Layer pick(uint i) { Layer layer = {maps[NonUniformResourceIndex(i)], linear_, 1, 2, 3, 4}; return layer; }
+        void note(AppendStructuredBuffer<float4> to, float4 v) { if (v.a > 0) to.Append(v); }
+        void main(uint i : I) { Layer layer = pick(i); note(log_, layer.map.Sample(layer.how, 0.5) * layer.gain[i]); }";
+    let assembly = assembly_with(source, &pixel());
+    assert_has(
+        &assembly,
+        &["OpImageSampleImplicitLod", "OpAtomicIAdd", "\"counter.var.log_\"", "NonUniform"],
+    );
+    assert!(
+        lines_with(&assembly, "Ptr").is_empty()
+            && lines_with(&assembly, "OpFunctionCall").is_empty()
+    );
+}
+
+#[test]
 fn a_resource_that_is_chosen_at_run_time_is_refused() {
     let source = "Texture2D a, b;
         float4 main(bool which : W) : SV_Target { Texture2D t = which ? a : b; return t[uint2(0, 0)]; }";

@@ -48,6 +48,9 @@ pub fn inline(cx: &Context, function: &mut Function, callees: &FxHashMap<Global,
         // A loop's header must stay one block, and its continue construct must have one way out.
         inliner.visit(block, heads.is_none() && continuing == 0);
     }
+    if cx.settings.legalises {
+        function.repeat_sampled_images();
+    }
 }
 
 struct Inliner<'a> {
@@ -72,8 +75,9 @@ impl<'a> Inliner<'a> {
             return;
         }
         let insts = std::mem::take(&mut self.function.blocks[block].insts);
-        // An `OpSampledImage` must be in the block of its users.
+        // An `OpSampledImage` must be in the block of its users. Legalisation has it repeated.
         let sampled = insts.iter().position(|&value| self.function.is(value, Op::SampledImage));
+        let sampled = sampled.filter(|_| !self.cx.settings.legalises);
         let (mut current, mut line) = (block, None);
         for (position, &value) in insts.iter().enumerate() {
             if self.function.is_line(value) {

@@ -55,7 +55,10 @@ fn part_types(
     variable: Value,
 ) -> Option<Vec<Global>> {
     let uses = usage.uses(variable);
-    if uses.intersects(Uses::ESCAPES | Uses::DYNAMIC_FIRST) || !uses.contains(Uses::PART_STORED) {
+    // An array that has to stay in memory must not keep a handle there beside it.
+    let frees_handles = cx.settings.legalises && uses.contains(Uses::DYNAMIC);
+    let is_worthwhile = uses.contains(Uses::PART_STORED) || frees_handles;
+    if uses.intersects(Uses::ESCAPES | Uses::DYNAMIC_FIRST) || !is_worthwhile {
         return None;
     }
     let ty = cx.pointee(function.insts[variable].ty).filter(|&ty| !cx.is_simple(ty))?;

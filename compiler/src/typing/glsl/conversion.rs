@@ -187,10 +187,9 @@ impl Checker<'_> {
             if scalar.is_float() { Scalar::F32 } else { Scalar::integer(32, scalar.is_signed()) }
         };
         if from != to && !matches!(self[expr].ty, Type::Generic(_)) {
+            let changes_kind = wide(from) != wide(to) || [from, to].contains(&Scalar::Bool);
             for end in [from, to] {
-                if !self.dialect.has_arithmetic(end)
-                    && !(wide(from) == wide(to) && from != Scalar::Bool && to != Scalar::Bool)
-                {
+                if changes_kind && !self.dialect.has_arithmetic(end) {
                     expr = self.convert_component(expr, wide(end));
                 }
             }

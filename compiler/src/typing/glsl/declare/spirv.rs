@@ -11,7 +11,8 @@ use crate::parse::glsl::syntax as s;
 use crate::spirv::{Need, Op, Opcode, StorageClass};
 use crate::tree::{Binding, Mode, SpirvInstruction};
 use crate::types::{
-    Argument, Constant, Decoration, Generic, GenericKind, Scalar, Type, Value, arithmetic,
+    Argument, Constant, Decoration, Generic, GenericKind, Scalar, SpirvType, Type, Value,
+    arithmetic,
 };
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
@@ -114,13 +115,17 @@ impl Checker<'_> {
             kind: GenericKind::Spirv,
             component: None,
             arguments: Box::default(),
-            spirv: Some(Box::new((opcode, spelled.operands.into(), spelled.needs.into()))),
+            spirv: Some(Box::new(SpirvType {
+                opcode,
+                operands: spelled.operands,
+                needs: spelled.needs,
+            })),
         }))
     }
 
     /// The scalar that a `spirv_type` spells out, if it is one that the language has.
     pub(super) fn spelled_scalar(&self, ty: Type) -> Option<Scalar> {
-        let (opcode, operands, _) = &**self.types.as_generic(ty)?.spirv.as_ref()?;
+        let SpirvType { opcode, operands, .. } = &**self.types.as_generic(ty)?.spirv.as_ref()?;
         match (opcode.known(), &operands[..]) {
             (Op::TypeFloat, &[Argument::Literal(bits)]) => [Scalar::F16, Scalar::F32, Scalar::F64]
                 .into_iter()

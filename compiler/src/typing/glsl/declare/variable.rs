@@ -9,7 +9,7 @@ use crate::glsl::functions::PAYLOADS;
 use crate::glsl::layouts::{Site, Special, Storage};
 use crate::parse::glsl::syntax::{self as s, Declarator, Name};
 use crate::spirv::{Capability, DecorationKind, StorageClass};
-use crate::tree::{Binding, ExprId, Local, StmtKind, Variable};
+use crate::tree::{Binding, ExprId, Local, StmtKind, Variable, is_payload};
 use crate::types::{
     Constant, Flags, GenericKind, ImageKind, NamedConstant, Opaque, Precision, Qualifiers, Type,
     Value,
@@ -402,13 +402,9 @@ impl Checker<'_> {
         use StorageClass::*;
         let variable = &self.declarations.variables[id];
         match variable.storage {
-            RayPayloadKHR
-            | IncomingRayPayloadKHR
-            | CallableDataKHR
-            | IncomingCallableDataKHR
-            | HitObjectAttributeNV
-            | HitObjectAttributeEXT
-            | TaskPayloadWorkgroupEXT => self.bind(self.symbol(PAYLOADS), Binding::Variable(id)),
+            storage if is_payload(storage) || storage == TaskPayloadWorkgroupEXT => {
+                self.bind(self.symbol(PAYLOADS), Binding::Variable(id))
+            }
             _ if variable.sized_by.is_some() && self.is_unsized_array(variable.ty) => {
                 let variables = &self.declarations.variables;
                 let waiting = &mut self.modes_mut().unsized_arrays;
