@@ -31,10 +31,14 @@ impl Template {
         self.words.len()
     }
 
-    pub fn fill(&self, ids: &[u32], out: &mut Vec<u32>) {
+    pub fn append(&self, ids: &[u32], out: &mut Vec<u32>) {
         let start = out.len();
-        out.extend_from_slice(&self.words);
-        let copy = &mut out[start..];
+        out.resize(start + self.len(), 0);
+        self.fill(ids, &mut out[start..]);
+    }
+
+    pub fn fill(&self, ids: &[u32], copy: &mut [u32]) {
+        copy.copy_from_slice(&self.words);
         for &gap in &self.gaps {
             let word = &mut copy[gap as usize];
             *word = ids[*word as usize];
@@ -100,8 +104,8 @@ impl Encoded {
             + function.variables.len();
         let mut out = Encoded { slots: Vec::with_capacity(count + 16), ..Encoded::default() };
         out.code = Template {
-            words: Vec::with_capacity(5 * count + 16),
-            gaps: Vec::with_capacity(4 * count + 16),
+            words: Vec::with_capacity(9 * count / 2 + 16),
+            gaps: Vec::with_capacity(7 * count / 2 + 16),
         };
         let mut encoder = Encoder {
             store,

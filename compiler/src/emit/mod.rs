@@ -9,15 +9,17 @@ mod writer;
 
 use crate::base::Problem;
 use crate::link::Program;
-use crate::lower::{Routine, lower};
+use crate::lower::{Routine, function_of};
 use crate::options::OptimizationLevel;
 use crate::source::Db;
 use encoded::Encoded;
 use std::sync::Arc;
 
+/// Lowers straight to words. The IR is several times their size, and not keeping it lets the next
+/// function reuse its memory while that is still in the cache.
 #[salsa::tracked(no_eq)]
-fn encode<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Encoded {
-    Encoded::new(db.store(), lower(db, routine), true)
+fn lower<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Encoded {
+    Encoded::new(db.store(), &function_of(db, routine), true)
 }
 
 #[salsa::tracked(no_eq)]
@@ -25,7 +27,7 @@ pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Result<Arc<[u32]>, B
     let (store, options) = (db.store(), program.options(db));
     if options.optimization == OptimizationLevel::None && !program.module(db).needs_legalising {
         let functions: Vec<_> =
-            program.routines(db).iter().map(|&routine| encode(db, routine)).collect();
+            program.routines(db).iter().map(|&routine| lower(db, routine)).collect();
         return writer::write(store, program.module(db), &functions, options);
     }
     let (module, functions) =

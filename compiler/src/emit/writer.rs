@@ -78,17 +78,16 @@ pub fn write(
     {
         writer.id(global);
     }
-    let (mut code, mut ids) = (Vec::with_capacity(code_len), Vec::new());
+    let mut ids = Vec::with_capacity(functions.iter().map(|function| function.slots.len()).sum());
     for function in functions {
-        ids.clear();
+        let start = ids.len();
         ids.extend(function.slots.iter().map(|slot| match *slot {
             Some(global) => writer.id(global),
             None => writer.fresh(),
         }));
-        function.code.fill(&ids, &mut code);
-        function.decorations.fill(&ids, &mut writer.decorations);
+        function.decorations.append(&ids[start..], &mut writer.decorations);
         if options.keeps_local_names() {
-            function.names.fill(&ids, &mut writer.names);
+            function.names.append(&ids[start..], &mut writer.names);
         }
         function.needs.iter().for_each(|&need| writer.need(need));
     }
@@ -121,9 +120,25 @@ pub fn write(
         names,
         decorations,
         declarations,
-        &code,
     ];
-    Ok(sections.concat().into())
+    Ok(join(&sections, functions, &ids))
+}
+
+/// Copies every part once, into the module's own allocation. `ids` has those of each function in turn.
+fn join(sections: &[&[u32]], functions: &[&Encoded], mut ids: &[u32]) -> Arc<[u32]> {
+    let lengths = sections
+        .iter()
+        .map(|section| section.len())
+        .chain(functions.iter().map(|it| it.code.len()));
+    let mut words: Arc<[u32]> = std::iter::repeat_n(0, lengths.sum()).collect();
+    let mut rest = Arc::make_mut(&mut words);
+    let mut next = |len: usize| rest.split_off_mut(..len).expect("the lengths were summed");
+    sections.iter().for_each(|section| next(section.len()).copy_from_slice(section));
+    for function in functions {
+        function.code.fill(ids, next(function.code.len()));
+        ids = &ids[function.slots.len()..];
+    }
+    words
 }
 
 impl Writer<'_> {

@@ -30,6 +30,9 @@ pub(super) struct Exits {
     pub on_continue: Option<Block>,
 }
 
+/// A temporary's name, and whether it holds references.
+type TemporaryKind = (Option<&'static str>, bool);
+
 pub(super) struct Lowerer<'a> {
     pub globals: GlobalLowerer<'a>,
     pub types: &'a Types,
@@ -49,6 +52,8 @@ pub(super) struct Lowerer<'a> {
     pub has_sampled_images: bool,
     /// The textures whose type in the module is that of a depth image.
     pub depth_textures: &'a [Symbol],
+    /// Most temporaries have the notes of the one before.
+    last_temporary: Option<(TemporaryKind, Option<Id<Notes>>)>,
     /// A local gets its variable when it is first named.
     homes: Vec<Option<Home>>,
     /// What the function needs as a whole.
@@ -85,6 +90,7 @@ impl<'a> Lowerer<'a> {
             marks: Marks::empty(),
             token: head.token,
             debug: None,
+            last_temporary: None,
             has_sampled_images: false,
             depth_textures: &[],
             homes: vec![None; body.locals.len()],
@@ -212,12 +218,26 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A variable that the source does not have.
-    pub fn temporary(&mut self, name: Option<&str>, ty: Type, precision: Precision) -> Operand {
-        let qualifiers = Qualifiers { precision, ..Qualifiers::default() };
+    pub fn temporary(
+        &mut self,
+        name: Option<&'static str>,
+        ty: Type,
+        precision: Precision,
+    ) -> Operand {
         let value = self.unnamed_variable(ty, None);
-        let mut notes = self.local_notes(value, self.signature.name, ty, &qualifiers);
-        notes.name = name.map(|name| self.types.symbols.intern(name));
-        self.function.insts[value].notes = self.globals.globals.note(notes);
+        let key = (name, matches!(self.types.innermost(ty), Type::Reference(_)));
+        let notes = match self.last_temporary {
+            Some((last, notes)) if last == key => notes,
+            _ => {
+                let mut notes =
+                    self.globals.variable_notes(self.signature.name, ty, &Qualifiers::default());
+                notes.name = name.map(|name| self.types.symbols.intern(name));
+                self.globals.globals.note(notes)
+            }
+        };
+        self.last_temporary = Some((key, notes));
+        let inst = &mut self.function.insts[value];
+        (inst.notes, inst.marks) = (notes, precision_marks(precision));
         value.into()
     }
 

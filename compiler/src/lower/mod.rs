@@ -81,8 +81,13 @@ pub struct Routine<'db> {
     pub placement: Option<Box<debug::Placement>>,
 }
 
+/// For the optimiser, which reads a function again in each program that has it.
 #[salsa::tracked(no_eq)]
 pub fn lower<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Function {
+    function_of(db, routine)
+}
+
+pub fn function_of<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Function {
     let typed_function = typed(db, routine.definition(db));
     let function = typed_function.function.as_ref().expect("link makes routines of functions only");
     let globals = GlobalLowerer::new(db.store(), routine.settings(db));
