@@ -437,9 +437,6 @@ impl<'a> Emit<'a> for Lowerer<'a> {
             marks.remove(if can_contract(op) { Marks::empty() } else { Marks::NO_CONTRACTION });
             self.mark(result, marks);
         }
-        if op == Op::CooperativeMatrixConvertNV {
-            self.need(Capability::CooperativeMatrixConversionsNV);
-        }
         result
     }
 

@@ -4,7 +4,7 @@ use super::builder::{Lowerer, marks_of, precision_marks};
 use super::operator::{Emit, Typed};
 use super::place::{Place, Stored};
 use crate::ir::{Marks, Operand};
-use crate::spirv::{Op, StorageClass};
+use crate::spirv::{Capability, Op, StorageClass};
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{BinaryOp, Flags, Operation, Scalar, Type, UnaryOp, arithmetic};
 use smallvec::SmallVec;
@@ -77,6 +77,10 @@ impl Lowerer<'_> {
             ExprKind::Operation(operation, operands) => {
                 let operands: SmallVec<[Typed; 4]> =
                     body.lists[operands].iter().map(|&operand| self.typed(operand)).collect();
+                if operation == Operation::Convert && self.types.changes_use(operands[0].1, expr.ty)
+                {
+                    self.need_always(Capability::CooperativeMatrixConversionsNV.into());
+                }
                 self.marked(expr, |lowerer| lowerer.operation(operation, expr.ty, &operands))
             }
             ExprKind::ShortCircuit(op, left, right) => self.short_circuit(op, left, right),

@@ -275,6 +275,11 @@ pub(super) trait Emit<'a>: Sized {
             _ if source.is_float() => Op::ConvertFToU,
             _ if target.is_float() && source.is_signed() => Op::ConvertSToF,
             _ if target.is_float() => Op::ConvertUToF,
+            // A change of sign alone is a cast of the bits, which cannot change the use as well.
+            _ if source.bits() == target.bits() && types.changes_use(from, to) => {
+                let moved = self.convert(value, from, types.with_component(to, source));
+                return self.convert_integer(moved, source, target, to);
+            }
             _ => return self.convert_integer(value, source, target, to),
         };
         self.instruction(op, to, &[value])

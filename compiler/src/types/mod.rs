@@ -166,6 +166,12 @@ impl Types {
         }
     }
 
+    /// Whether they are cooperative matrices of different uses.
+    pub fn changes_use(&self, from: Type, to: Type) -> bool {
+        let use_of = |ty| self.as_generic(ty).filter(|it| it.is_matrix())?.arguments.get(3);
+        use_of(from) != use_of(to)
+    }
+
     /// What indexing gives.
     pub fn element(&self, ty: Type) -> Option<Type> {
         match ty {

@@ -1,6 +1,7 @@
 //! The instructions that constructs become.
 
 use crate::support::{assembly, assembly_with, lines_with, options};
+use shaderc_watch_compiler::options::Target;
 
 /// The opcodes in the functions of an assembly, less those that only give them their frame.
 fn opcodes(assembly: &str) -> Vec<&str> {
@@ -94,4 +95,24 @@ fn an_empty_initializer_in_a_loop_clears_its_variable_each_time() {
         "#extension GL_EXT_null_initializer : require\nvoid main() { for (;;) { vec2 v = {}; } }",
     );
     assert!(opcodes(&assembly).windows(2).any(|pair| pair == ["Branch", "Store"]));
+}
+
+#[test]
+fn changing_a_cooperative_matrix_s_use_needs_its_capability_whatever_else_changes() {
+    for (component, conversion) in
+        [("int", "CooperativeMatrixConvertNV"), ("uint", "Bitcast"), ("float", "ConvertSToF")]
+    {
+        let source = format!(
+            "#pragma shader_stage(compute)
+            #extension GL_KHR_cooperative_matrix : require
+            #extension GL_NV_cooperative_matrix2 : require
+            void main() {{
+                coopmat<int, 3, 8, 8, gl_MatrixUseAccumulator> sum;
+                coopmat<{component}, 3, 8, 8, gl_MatrixUseA>(sum);
+            }}"
+        );
+        let assembly = assembly_with(&source, &options(|o| o.target = Target::vulkan(3)));
+        assert_eq!(lines_with(&assembly, "Capability CooperativeMatrixConversionsNV").len(), 1);
+        assert!(opcodes(&assembly).ends_with(&[conversion, "Return"]), "{component}");
+    }
 }
