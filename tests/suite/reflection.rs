@@ -143,6 +143,11 @@ fn their_layout(ty: &Type) -> String {
     }
 }
 
+/// A dot marks a part of a block or struct, except in the prefix that DXC's conventions give.
+fn is_whole_variable(name: &str) -> bool {
+    !name.trim_start_matches("in.var.").trim_start_matches("out.var.").contains('.')
+}
+
 fn our_facts(found: &Value) -> Facts {
     let mut facts = Facts::new();
     for descriptor in items(&found["descriptors"]) {
@@ -162,7 +167,7 @@ fn our_facts(found: &Value) -> Facts {
     for side in ["inputs", "outputs"] {
         for slot in items(&found[side])
             .iter()
-            .filter(|slot| slot["name"].as_str().is_some_and(|name| !name.contains('.')))
+            .filter(|slot| slot["name"].as_str().is_some_and(is_whole_variable))
         {
             facts.insert(format!(
                 "{side} {}.{} {} x{}",
