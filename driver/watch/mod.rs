@@ -170,6 +170,8 @@ impl Watch<'_> {
         round.time += start.elapsed();
         round.work += pass.work;
         round.is_open |= pass.work.compiled + pass.work.removed > 0 || pass.is_interrupted;
+        // A changed plan can rewrite a pack though nothing is compiled or removed.
+        round.is_open |= !round.changed.is_empty();
         if pass.is_interrupted {
             return;
         }

@@ -91,7 +91,7 @@ impl Project {
 #[test]
 fn watching_and_restarted_builds_equal_a_cold_build() {
     // SEEDS=100 searches further.
-    let seeds = std::env::var("SEEDS").map_or(3, |count| count.parse().unwrap());
+    let seeds = std::env::var("SEEDS").map_or(8, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut project = Project { tree: Tree::new(&[]), random: Rng::with_seed(seed) };
         HEADERS.iter().for_each(|name| project.write_header("far/", name));
