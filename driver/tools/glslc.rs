@@ -2,10 +2,10 @@
 
 use super::flags::Takes::{Either, Joined, Next, Nothing, Several};
 use super::flags::{self, Flag, Words, flag, push, refused, set};
-use super::{Invocation, Job, NOT_IN_HLSL, Product, VERSION, choose_hlsl, limits};
+use super::{Invocation, Job, NOT_IN_HLSL, Product, VERSION, choose_hlsl, libshaderc, limits};
 use crate::compiler::options::{
     BindingShift, DebugInfo, HlslOptions, LimitDefaults, Macro, OptimizationLevel, Options,
-    ResourceBinding, ResourceKind, SpirvVersion, Stage, Target,
+    ResourceBinding, ResourceKind, SpirvVersion, Stage,
 };
 use crate::compiler::session::{Request, Source};
 use crate::output::Format;
@@ -198,9 +198,7 @@ fn input(settings: &mut Settings, name: &str) {
 }
 
 pub fn parse(directory: &Path, args: &[&str]) -> Result<Invocation, String> {
-    let mut settings = Settings::default();
-    settings.options.target = Target::vulkan(0);
-    settings.options.language.limits.defaults = LimitDefaults::Glslc;
+    let mut settings = Settings { options: libshaderc::default_options(), ..Settings::default() };
     flags::apply(FLAGS, args, &mut settings, input)?;
     if let Some(answer) = settings.answer {
         return Ok(Invocation::answering(answer()));

@@ -3,6 +3,7 @@
 mod flags;
 mod glslang;
 mod glslc;
+pub mod libshaderc;
 mod limits;
 mod messages;
 mod run;
@@ -89,7 +90,7 @@ pub enum Product {
 const NOT_IN_HLSL: &str = "this compiler has no such mode for HLSL";
 
 /// Makes `options` those of an HLSL source, whose entry point has one name inside and out.
-fn choose_hlsl(options: &mut Options, hlsl: HlslOptions) {
+pub fn choose_hlsl(options: &mut Options, hlsl: HlslOptions) {
     options.language.hlsl = Some(HlslOptions { conventions: Conventions::Glslang, ..hlsl });
     let interface = &mut options.interface;
     interface.source_entry_point =
