@@ -3,7 +3,7 @@
 
 mod hlsl;
 
-pub use hlsl::{Conventions, HlslOptions};
+pub use hlsl::{BufferLayout, Conventions, HlslOptions, HlslVersion, Preferred};
 
 use std::path::PathBuf;
 
@@ -208,6 +208,8 @@ pub struct LanguageOptions {
     pub relaxed: Option<RelaxedRules>,
     pub limits: Limits,
     pub relax_set_binding_limits: bool,
+    /// In the blocks of GLSL too, a vector need only keep within 16 bytes.
+    pub hlsl_offsets: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -245,6 +247,7 @@ pub struct BindingShift {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ResourceBinding {
     pub stage: Option<Stage>,
+    /// In HLSL it may be a register: `t3`, or `t3,space1` for that of one space alone.
     pub name: String,
     pub set: u32,
     pub binding: u32,
@@ -263,6 +266,8 @@ pub struct InterfaceOptions {
     /// The set of resources that name none, in one stage or in all.
     pub default_sets: Vec<(Option<Stage>, u32)>,
     pub resource_bindings: Vec<ResourceBinding>,
+    /// Resources of HLSL that have no register are shifted too.
+    pub shift_unbound: bool,
     /// Writes a library: no entry point, and every function exported.
     pub no_link: bool,
     pub keep_uncalled: bool,

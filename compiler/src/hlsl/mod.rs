@@ -5,6 +5,7 @@ mod display;
 pub mod entity;
 pub mod intrinsics;
 pub mod methods;
+pub mod objects;
 pub mod semantics;
 pub mod types;
 pub mod words;

@@ -1,10 +1,12 @@
 //! HLSL's types. They tell apart more than the typed tree does (`float1` from `float`, `half` from
 //! `float`, textures by their element), and each is held in one of the tree's.
 
+pub use super::objects::{Buffer, Object, ObjectKind, Texture, Topology};
+
 use super::Tables;
 use super::entity::Io;
 use crate::base::{Id, Symbol};
-use crate::types::{Dim, ImageKind, Length, Scalar, Type, Types};
+use crate::types::{Length, Scalar, Type, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ty {
@@ -66,49 +68,6 @@ pub struct Field {
     pub name: Symbol,
     pub ty: Ty,
     pub io: Io,
-}
-
-/// A resource or a stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Object {
-    pub kind: ObjectKind,
-    /// `Void` for a sampler.
-    pub element: Ty,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ObjectKind {
-    Texture(Texture),
-    Sampler { compares: bool },
-    Buffer(Buffer),
-    Stream(Topology),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Texture {
-    pub kind: ImageKind,
-    pub dim: Dim,
-    pub arrayed: bool,
-    pub multisampled: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Buffer {
-    Constant,
-    Texture,
-    Structured,
-    RwStructured,
-    Append,
-    Consume,
-    Bytes,
-    RwBytes,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Topology {
-    Points,
-    Lines,
-    Triangles,
 }
 
 impl Component {
@@ -182,32 +141,6 @@ impl Shape {
             _ if self.is_flat() && to.is_flat() => self.count() >= to.count(),
             _ => self.count() == to.count(),
         }
-    }
-}
-
-impl Buffer {
-    pub fn is_writable(self) -> bool {
-        self.has_counter() || self == Buffer::RwBytes
-    }
-
-    pub fn has_counter(self) -> bool {
-        matches!(self, Buffer::RwStructured | Buffer::Append | Buffer::Consume)
-    }
-
-    /// Whether it is one value of its element, and not a run of them.
-    pub fn is_single(self) -> bool {
-        matches!(self, Buffer::Constant | Buffer::Texture)
-    }
-}
-
-impl Texture {
-    /// The coordinates of a point, with its layer.
-    pub fn coordinates(self) -> u8 {
-        self.dim.coordinates() + u8::from(self.arrayed)
-    }
-
-    pub fn has_levels(self) -> bool {
-        self.kind == ImageKind::Texture && !self.multisampled && self.dim != Dim::Buffer
     }
 }
 
@@ -311,8 +244,8 @@ impl Tables {
         }
     }
 
-    /// The type of the tree that holds values of `ty`. An object is held as a handle, and a buffer
-    /// with a counter as two. SPIR-V has matrices of floats only, so others are arrays of rows.
+    /// The type of the tree that holds values of `ty`. SPIR-V has matrices of floats only, so
+    /// others are arrays of rows.
     #[inline]
     pub fn held_as(&self, types: &Types, ty: Ty) -> Type {
         match ty {
@@ -334,10 +267,7 @@ impl Tables {
                 )
             }
             Ty::Record(id) => self.records[id].held_as,
-            Ty::Object(id) => match self.objects[id].kind {
-                ObjectKind::Buffer(buffer) if buffer.has_counter() => Type::Vector(Scalar::U32, 2),
-                _ => Type::UINT,
-            },
+            Ty::Object(id) => self.objects[id].held_as(),
         }
     }
 }
