@@ -1,5 +1,6 @@
 //! Running modules on a Vulkan driver, through `native/vulkan-host.c`.
 
+pub mod expectations;
 pub mod pictures;
 pub mod run_time;
 mod scene;
