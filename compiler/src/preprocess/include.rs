@@ -50,16 +50,34 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         if self.open.len() > MAX_INCLUDE_DEPTH {
             return self.refuse(spot, problems::includes_too_deep(MAX_INCLUDE_DEPTH));
         }
-        // Windows takes either slash, so a shader written there may have backslashes.
-        let name =
-            if name.contains('\\') { name.replace('\\', "/").into() } else { Cow::from(name) };
-        let folders = self.search_path(written.starts_with('"'));
-        let Some(entry) = folders.iter().find_map(|&folder| self.probe(folder, &name)) else {
-            return self.missing_include(spot, &name, &folders);
+        let Some(entry) = self.find(spot, name, written.starts_with('"')) else {
+            return self.lose_text();
         };
         if let Some(header) = self.load(entry, Some(spot)).filter(|header| !self.is_once(header)) {
             self.read(header);
         }
+    }
+
+    /// The header that the caller's includer or the search path gives, or a report.
+    fn find(&mut self, spot: Spot, name: &str, is_quoted: bool) -> Option<EntryId> {
+        let db = self.db;
+        if let Some(answer) =
+            db.view().and_then(|view| view.include(db, &self.open, name, is_quoted))
+        {
+            let entry =
+                answer.map_err(|why| self.report(spot, problems::include_refused(name, why)));
+            self.probed.extend(entry);
+            return entry.ok();
+        }
+        // Windows takes either slash, so a shader written there may have backslashes.
+        let name =
+            if name.contains('\\') { name.replace('\\', "/").into() } else { Cow::from(name) };
+        let folders = self.search_path(is_quoted);
+        let entry = folders.iter().find_map(|&folder| self.probe(folder, &name));
+        if entry.is_none() {
+            self.missing_include(spot, &name, &folders);
+        }
+        entry
     }
 
     fn search_path(&self, is_quoted: bool) -> SmallVec<[FolderId; 8]> {
@@ -84,7 +102,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     fn is_once(&self, header: &Source<'db>) -> bool {
         let files = self.db.files();
         let real = |source: &Source| {
-            files[source.entry].resolved.as_ref().map(|path| files.system().canonical(path))
+            files[source.entry].resolved.as_ref().map(|path| files.system(self.db).canonical(path))
         };
         self.once.get(&header.outline()).into_iter().flatten().any(|seen| {
             std::ptr::eq(seen.lexed, header.lexed)
@@ -106,7 +124,6 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             ));
         }
         self.report(spot, problem);
-        self.lose_text();
     }
 
     /// A path that exists and differs from this one only in the case of its last `parts`.
@@ -116,7 +133,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             _ if path.ends_with("..") => return Some(path.to_owned()),
             _ => self.other_case(path.parent()?, parts - 1)?,
         };
-        let names = self.db.files().system().list(&folder);
+        let names = self.db.files().system(self.db).list(&folder);
         let mut names = names.iter().filter_map(|name| name.file_name());
         let wanted = path.file_name()?;
         Some(folder.join(names.find(|name| name.eq_ignore_ascii_case(wanted))?))

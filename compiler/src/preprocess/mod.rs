@@ -37,6 +37,8 @@ pub struct Input<'db> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Setup {
     pub source: EntryId,
+    /// The id of the view that answers the includes, if one does.
+    pub view: Option<u64>,
     /// The macros of the command line, each a line of text.
     pub macros: Vec<EntryId>,
     pub preamble: Option<EntryId>,

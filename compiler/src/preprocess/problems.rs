@@ -57,6 +57,7 @@ crate::base::problem::problems! {
 
     Error include_not_found(name) = "cannot find the include `{name}`",
         "check its spelling, or add its folder with `-I`";
+    Error include_refused(name, why) = "cannot include `{name}`: {why}";
     Error includes_too_deep(limit) = "includes nest more than {limit} levels deep",
         "if a header includes itself, give it a `#pragma once`";
 

@@ -1,7 +1,7 @@
 //! The salsa database behind a session.
 
 use crate::db::Store;
-use crate::source::{FileSystem, Files};
+use crate::source::{FileSystem, Files, Sources, View};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use salsa::{Database as _, Event, EventKind, IngredientIndex};
@@ -14,6 +14,7 @@ pub struct Database {
     storage: salsa::Storage<Self>,
     shared: Arc<(Store, Files)>,
     runs: Arc<Mutex<FxHashMap<IngredientIndex, usize>>>,
+    view: Option<Arc<View>>,
 }
 
 impl Database {
@@ -26,7 +27,17 @@ impl Database {
             }
         };
         let storage = salsa::Storage::new(counts_runs.then(|| Box::new(count) as _));
-        Database { storage, shared: Arc::new((Store::default(), Files::new(system))), runs }
+        Database {
+            storage,
+            shared: Arc::new((Store::default(), Files::new(system))),
+            runs,
+            view: None,
+        }
+    }
+
+    /// A handle that sees `sources`, and not the file system.
+    pub fn viewing(&self, sources: Sources) -> Database {
+        Database { view: Some(Arc::new(View::new(sources))), ..self.clone() }
     }
 
     pub fn take_runs(&self) -> BTreeMap<String, usize> {
@@ -49,5 +60,9 @@ impl crate::db::Db for Database {
 impl crate::source::Db for Database {
     fn files(&self) -> &Files {
         &self.shared.1
+    }
+
+    fn view(&self) -> Option<&View> {
+        self.view.as_deref()
     }
 }

@@ -133,6 +133,7 @@ fn input<'db>(db: &'db dyn Db, request: &Request, source: &Source) -> Input<'db>
             Source::File(path) => files.open(db, root, path),
             Source::Text { name, bytes } => files.text(db, root, name, bytes),
         },
+        view: db.view().map(|view| view.id),
         macros: options.macros.iter().map(|option| files.directive(db, option)).collect(),
         preamble: preamble.map(|text| files.text(db, root, Path::new("<preamble>"), text)),
         include_paths: options.include_paths.iter().map(|path| folder(path)).collect(),

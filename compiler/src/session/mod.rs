@@ -1,10 +1,13 @@
 //! The compiler's public face: requests in, modules and diagnostics out.
 
+mod compiler;
 mod database;
 mod job;
 mod problems;
 
 pub use crate::source::{Dependency, FileSystem, MAX_FILE_SIZE, fingerprint};
+pub use crate::source::{Header, Include, Includer, Sources};
+pub use compiler::Compiler;
 
 use crate::diagnostic::Diagnostic;
 use crate::options::{Options, Stage};

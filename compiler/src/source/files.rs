@@ -38,6 +38,8 @@ enum Key {
     /// With the fingerprint of the text.
     Text(FolderId, u128),
     Macro(Macro),
+    /// As a view saw it.
+    Version(FolderId, OsString, Content),
 }
 
 pub struct Files {
@@ -60,8 +62,8 @@ impl Files {
         }
     }
 
-    pub fn system(&self) -> &dyn FileSystem {
-        &*self.system
+    pub fn system<'db>(&'db self, db: &'db dyn Db) -> &'db dyn FileSystem {
+        db.view().map_or(&*self.system, |view| view.system())
     }
 
     pub fn folder(&self, directory: &Path, typed: &Path) -> FolderId {
@@ -74,18 +76,43 @@ impl Files {
 
     /// Looks for `name` in a folder.
     pub fn open(&self, db: &dyn Db, folder: FolderId, name: &Path) -> EntryId {
+        if let Some(view) = db.view() {
+            return view.open(db, folder, name);
+        }
         let name = name.as_os_str();
         let make = |_| {
             let Folder { directory, typed } = &self.folders[folder];
-            let typed = typed.join(name);
-            let resolved: Arc<Path> =
-                directory.join(&typed).components().collect::<PathBuf>().into();
+            let (typed, resolved) = (typed.join(name), self.resolve(folder, name.as_ref()));
             let slot = self.by_path.lock().entry(resolved.clone()).or_default().clone();
             let file = self.load(db, &slot, &resolved);
             self.entry(Key::Path(folder, name.into()), directory, &typed, Some(resolved), file)
         };
         let matches = |_: &_, known: &Entry| matches!(&known.key, Key::Path(f, n) if *f == folder && n == name);
         self.entries.intern_by((folder, name), matches, make)
+    }
+
+    /// The path of `name` in a folder, as the file system gets it.
+    pub(super) fn resolve(&self, folder: FolderId, name: &Path) -> Arc<Path> {
+        let Folder { directory, typed } = &self.folders[folder];
+        directory.join(typed).join(name).components().collect::<PathBuf>().into()
+    }
+
+    /// A file as it once was, which never changes.
+    pub(super) fn version(
+        &self,
+        db: &dyn Db,
+        folder: FolderId,
+        name: &Path,
+        content: Content,
+    ) -> EntryId {
+        let name = name.as_os_str();
+        let matches = |_: &_, known: &Entry| matches!(&known.key, Key::Version(f, n, c) if *f == folder && n == name && *c == content);
+        self.entries.intern_by((folder, name, content.fingerprint), matches, |_| {
+            let Folder { directory, typed } = &self.folders[folder];
+            let (typed, resolved) = (typed.join(name), self.resolve(folder, name.as_ref()));
+            let key = Key::Version(folder, name.into(), content.clone());
+            self.entry(key, directory, &typed, Some(resolved), constant(db, content.clone()))
+        })
     }
 
     /// Text that is in no file. Equal text is the same entry, so no setter is ever needed.
@@ -97,7 +124,8 @@ impl Files {
         };
         self.entries.intern_by((print, name.as_os_str()), matches, |_| {
             let directory = &self.folders[folder].directory;
-            self.entry(Key::Text(folder, print), directory, name, None, constant(db, bytes))
+            let file = constant(db, Content::of(bytes));
+            self.entry(Key::Text(folder, print), directory, name, None, file)
         })
     }
 
@@ -109,7 +137,7 @@ impl Files {
                 Macro::Define { name, value } => format!("#define {name} {value}"),
                 Macro::Undefine { name } => format!("#undef {name}"),
             };
-            let file = constant(db, line.replace(['\n', '\r'], " ").as_bytes());
+            let file = constant(db, Content::of(line.replace(['\n', '\r'], " ").as_bytes()));
             let name = Path::new("<command line>");
             self.entry(Key::Macro(option.clone()), Path::new(""), name, None, file)
         })
@@ -128,14 +156,14 @@ impl Files {
     }
 
     fn load(&self, db: &dyn Db, slot: &OnceLock<File>, path: &Path) -> File {
-        *slot.get_or_init(|| File::new(db, Content::read(self.system(), path)))
+        *slot.get_or_init(|| File::new(db, Content::read(&*self.system, path)))
     }
 
     /// What a known path holds now, if that is not what the database has.
     pub fn reread(&self, db: &dyn Db, path: &Path) -> Option<(File, Content)> {
         let slot = self.by_path.lock().get(path)?.clone();
         let file = self.load(db, &slot, path);
-        let content = Content::read(self.system(), path);
+        let content = Content::read(&*self.system, path);
         (content != *file.content(db)).then_some((file, content))
     }
 
@@ -161,8 +189,8 @@ impl Files {
     }
 }
 
-fn constant(db: &dyn Db, bytes: &[u8]) -> File {
-    File::builder(Content::of(bytes)).durability(Durability::NEVER_CHANGE).new(db)
+fn constant(db: &dyn Db, content: Content) -> File {
+    File::builder(content).durability(Durability::NEVER_CHANGE).new(db)
 }
 
 impl Index<EntryId> for Files {

@@ -4,8 +4,10 @@
 //! appears later reaches the units that missed it.
 
 mod files;
+mod view;
 
 pub use files::{EntryId, Files, FolderId};
+pub use view::{Header, Include, Includer, NoFiles, Sources, View};
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -48,6 +50,9 @@ pub fn fingerprint(bytes: &[u8]) -> u128 {
 #[salsa::db]
 pub trait Db: crate::db::Db {
     fn files(&self) -> &Files;
+
+    /// The files of this handle alone, which take the place of the file system.
+    fn view(&self) -> Option<&View>;
 }
 
 /// A path of the file system, or a text that never changes.

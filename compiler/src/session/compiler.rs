@@ -1,0 +1,76 @@
+//! A compiler for any number of threads, whose files may differ from one compile to the next.
+
+use super::{Compiled, PreprocessedText, Request, Session, Sources};
+use crate::reflect::Reflection;
+use crate::source::NoFiles;
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// Compiles on the calling thread, and keeps what later compiles can reuse: a declaration that it
+/// has seen is not parsed, typed or lowered again. It never needs to be told of an edit.
+pub struct Compiler {
+    session: Mutex<Session>,
+    memory: usize,
+}
+
+impl Compiler {
+    /// The bound of a default compiler, in bytes. More is seldom faster: fresh pages cost more
+    /// than the work that they would keep.
+    pub const DEFAULT_MEMORY: usize = 32 << 20;
+
+    /// A compiler that starts afresh when what it keeps passes about `memory` bytes.
+    pub fn new(memory: usize) -> Compiler {
+        Compiler { session: Mutex::new(fresh()), memory }
+    }
+
+    /// A bug in the compiler fails this request alone, with an "internal compiler error".
+    pub fn compile(&self, request: &Request, sources: Sources) -> Compiled {
+        self.run(sources, |session| session.compile(request).unwrap_or_default())
+    }
+
+    /// Compiles, and describes the module if there is one.
+    pub fn compile_and_reflect(
+        &self,
+        request: &Request,
+        sources: Sources,
+    ) -> (Compiled, Option<Reflection>) {
+        self.run(sources, |session| {
+            let compiled = session.compile(request).unwrap_or_default();
+            let reflection =
+                compiled.module.as_ref().and_then(|_| session.reflect(request).ok()?);
+            (compiled, reflection)
+        })
+    }
+
+    /// Only runs the preprocessor.
+    pub fn preprocess(&self, request: &Request, sources: Sources) -> PreprocessedText {
+        self.run(sources, |session| session.preprocess(request).unwrap_or_default())
+    }
+
+    /// An estimate of the bytes that are kept.
+    pub fn memory(&self) -> usize {
+        self.session.lock().memory()
+    }
+
+    /// Nothing refreshes the session, so `work` is never cancelled.
+    fn run<T>(&self, sources: Sources, work: impl FnOnce(&Session) -> T) -> T {
+        let mut current = self.session.lock();
+        let full =
+            (current.memory() > self.memory).then(|| std::mem::replace(&mut *current, fresh()));
+        let session = Session(current.0.viewing(sources));
+        // Freeing takes a while, for which no other thread is to wait.
+        drop(current);
+        drop(full);
+        work(&session)
+    }
+}
+
+impl Default for Compiler {
+    fn default() -> Compiler {
+        Compiler::new(Compiler::DEFAULT_MEMORY)
+    }
+}
+
+fn fresh() -> Session {
+    Session::new(Arc::new(NoFiles))
+}
