@@ -1,10 +1,10 @@
 //! What a name can mean in HLSL. Entities are interned by content, so a user of a name depends on
 //! what it means and not on the text that declared it.
 
+pub use super::io::Io;
 use super::types::Ty;
 use super::words::Words;
 use crate::base::{Id, Symbol};
-use crate::spirv::BuiltIn;
 use crate::tree::{Signature, Variable};
 use crate::types::Constant;
 
@@ -57,17 +57,6 @@ pub struct Parameter {
     /// Its words have `IN`, `OUT` or both.
     pub io: Io,
     pub default: Option<Constant>,
-}
-
-/// What a declaration says in case it becomes an input or output of the stage.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Io {
-    pub words: Words,
-    pub semantic: Option<Symbol>,
-    pub location: Option<u32>,
-    /// The source of dual-source blending.
-    pub index: Option<u32>,
-    pub builtin: Option<BuiltIn>,
 }
 
 impl Function {

@@ -4,9 +4,11 @@
 mod display;
 pub mod entity;
 pub mod intrinsics;
+pub mod io;
 pub mod methods;
 pub mod objects;
 pub mod semantics;
+pub mod template;
 pub mod types;
 pub mod words;
 

@@ -1,6 +1,7 @@
 //! The HLSL parser. Like GLSL's it knows no declarations, but for one thing: whether `(T) - x` is a
 //! cast. It lists such names, and is run again in the rare case that one is a type.
 
+mod annotation;
 mod declaration;
 mod literal;
 mod parts;

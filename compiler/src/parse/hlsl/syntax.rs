@@ -4,6 +4,7 @@ use crate::base::{Id, List, Symbol, TokenIndex};
 use crate::hlsl::words::{Builtin, Words};
 use crate::parse::syntax as common;
 
+pub use super::annotation::Annotations;
 pub use common::{Attribute, Jump, Name};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -85,18 +86,6 @@ pub struct Declarator {
     pub dimensions: Dimensions,
     pub annotations: Annotations,
     pub initializer: Option<ExprId>,
-}
-
-/// What follows a name, each after a colon.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Annotations {
-    pub semantic: Option<Symbol>,
-    pub register: Option<u32>,
-    pub space: Option<u32>,
-    /// In bytes.
-    pub packoffset: Option<u32>,
-    /// The bytes that `register(c1)` stands for.
-    pub constant_offset: Option<u32>,
 }
 
 /// A `cbuffer` or `tbuffer`.

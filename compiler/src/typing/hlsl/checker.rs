@@ -2,7 +2,7 @@
 
 use super::place::Virtual;
 use super::value::Value;
-use super::{Context, Task, problems};
+use super::{Context, problems};
 use crate::base::{Arena, Id, Problem, Symbol, TokenIndex};
 use crate::db::Store;
 use crate::hlsl::entity::{Entity, Function};
@@ -46,6 +46,8 @@ pub(super) struct Checker<'a> {
     pub loop_depth: u32,
     pub switch_depth: u32,
     pub has_returned: bool,
+    pub is_precise: bool,
+    pub parsed: &'a Parsed,
     pub out: Typed,
 }
 
@@ -85,37 +87,38 @@ pub fn check(
         loop_depth: 0,
         switch_depth: 0,
         has_returned: false,
+        is_precise: false,
+        parsed,
         out: Typed::default(),
     };
     visible.iter().for_each(|&(name, binding)| checker.globals.add(name, binding));
-    let mut is_precise = false;
-    match context.task {
-        Task::Part { index, .. } => {
-            let part = &parsed.parts[index as usize];
-            checker.path = &store.types.symbols[part.path];
-            checker.out.body.exprs =
-                Arena::with_capacity(2 * parsed.syntax.exprs.len() / parsed.parts.len());
-            match (parsed.function(part), part.kind) {
-                (Some(function), _) => {
-                    is_precise = function.modifiers.words.contains(words::Words::PRECISE);
-                    checker.function(function);
-                }
-                (None, PartKind::Declaration(at)) => {
-                    checker.declaration(&parsed.syntax.declarations[at])
-                }
-                (None, PartKind::Method(..)) => {}
-            }
-        }
-        Task::Wrapper { name, stage, .. } => checker.wrapper(name, stage),
-        Task::Append(name) => checker.append_function(name),
-    }
-    let Checker { mut out, statements, .. } = checker;
+    checker.perform(context.task);
+    let Checker { mut out, statements, is_precise, .. } = checker;
     out.body.statements = statements;
     mark_precise(&store.types, &mut out.body, is_precise);
     out
 }
 
 impl<'a> Checker<'a> {
+    pub fn whole_part(&mut self, index: u32) {
+        let (parsed, part) = (self.parsed, &self.parsed.parts[index as usize]);
+        self.path = self.text(part.path);
+        self.out.body.exprs =
+            Arena::with_capacity(2 * parsed.syntax.exprs.len() / parsed.parts.len());
+        match (parsed.function(part), part.kind) {
+            (Some(function), _) => {
+                self.is_precise = function.modifiers.words.contains(words::Words::PRECISE);
+                self.function(function);
+            }
+            (None, PartKind::Declaration(at)) => self.declaration(&parsed.syntax.declarations[at]),
+            (None, PartKind::Method(..)) => {}
+        }
+    }
+
+    pub fn instance_body(&mut self, _function: Binding) {
+        self.report(problems::unsupported("a template"));
+    }
+
     pub fn report(&mut self, problem: Problem) {
         self.report_at(self.token, problem);
     }

@@ -55,12 +55,9 @@ impl Checker<'_> {
                     self.conversion_cost(a.element, b.element).filter(|_| is_alike)? + SAME_STORAGE,
                 )
             }
-            (Ty::Object(a), Ty::Object(b)) => {
-                let (a, b) = (self.tables.objects[a], self.tables.objects[b]);
-                (a.kind == b.kind && self.held(a.element) == self.held(b.element))
-                    .then_some(SAME_STORAGE)
-            }
-            _ => (self.contents_type(from) == Some(to)).then_some(SAME_STORAGE),
+            _ if self.contents_type(from) == Some(to) => Some(SAME_STORAGE),
+            (Ty::Object(_), _) => self.object_conversion_cost(from, to),
+            _ => None,
         }
     }
 
@@ -102,8 +99,10 @@ impl Checker<'_> {
                 let value = self.reshape(value, shape);
                 self.convert_components(value, component)
             }
-            (Ty::Object(_), Ty::Object(_)) if self.conversion_cost(value.ty, to).is_some() => {
-                self.load(value).seen_as(to)
+            (Ty::Object(_), _) | (_, Ty::Object(_))
+                if let Some(it) = self.convert_object(value, to) =>
+            {
+                it
             }
             (from, _) if let Some(contents) = self.contents_type(from) => {
                 let block = self.resource(value).seen_as(contents);

@@ -125,7 +125,7 @@ impl Checker<'_> {
                 return self.part(this, index);
             }
         }
-        match self.lookup(name) {
+        match self.lookup(name).or_else(|| self.predeclared(name)) {
             None => self.undeclared(name),
             Some(Binding::Local(local)) => self.use_local(local),
             Some(binding) => match self.entity(binding).map(|entity| self.use_entity(entity)) {

@@ -2,6 +2,7 @@
 
 mod atomic;
 mod buffer;
+mod builtin;
 mod intrinsic;
 mod matrix;
 mod sample;
@@ -14,13 +15,14 @@ use super::problems;
 use super::value::{Value, Values, any_error};
 use crate::base::{Id, List, Symbol};
 use crate::hlsl::entity::{Entity, Function};
-use crate::hlsl::types::{ObjectKind, Ty};
+use crate::hlsl::types::Ty;
 use crate::hlsl::words::Words;
 use crate::hlsl::{intrinsics, methods};
 use crate::parse::hlsl::syntax as s;
 use crate::spirv::StorageClass;
 use crate::tree::{Binding, ExprKind, Signature};
 use crate::types::BinaryOp;
+use builtin::MethodCall;
 
 /// The overload that suits a call best.
 struct Choice<'a> {
@@ -47,7 +49,7 @@ impl<'a> Checker<'a> {
         let is_exact = choice.as_ref().is_some_and(|choice| choice.cost == 0);
         match intrinsics::find(self.text(name)) {
             Some(row) if choice.is_none() || !is_exact && Self::suits(row, &arguments) => {
-                self.intrinsic_call(row, &arguments)
+                self.builtin_function(row, &[], &arguments)
             }
             _ if !overloads.is_empty() => {
                 let this = self.this();
@@ -76,22 +78,8 @@ impl<'a> Checker<'a> {
                 return self.call_chosen(name, &overloads, choice, Some(base), &arguments);
             }
         }
-        let found =
-            self.tables.as_object(base.ty).zip(methods::find(text)).and_then(|(object, method)| {
-                let call = MethodCall {
-                    name: text,
-                    method,
-                    object: base,
-                    element: object.element,
-                    arguments: &arguments,
-                };
-                match object.kind {
-                    ObjectKind::Texture(texture) => self.texture_method(texture, &call),
-                    ObjectKind::Buffer(buffer) => self.buffer_method(buffer, &call),
-                    ObjectKind::Stream(_) => self.stream_method(&call),
-                    ObjectKind::Sampler { .. } => None,
-                }
-            });
+        let is_record = matches!(base.ty, Ty::Record(_));
+        let found = (!is_record).then(|| self.object_method(base, text, &[], &arguments)).flatten();
         found.unwrap_or_else(|| {
             let known = methods::names().filter(|_| matches!(base.ty, Ty::Object(_)));
             self.fail(problems::unknown_method(text, self.show(base.ty)).suggesting(text, known))
@@ -267,13 +255,4 @@ impl<'a> Checker<'a> {
         let choice = self.only_if(has_changed, store);
         self.effect(choice);
     }
-}
-
-/// A call of a built-in method.
-struct MethodCall<'c> {
-    name: &'c str,
-    method: methods::Method,
-    object: Value,
-    element: Ty,
-    arguments: &'c [Value],
 }

@@ -2,6 +2,7 @@
 
 mod attribute;
 mod block;
+mod builtin;
 mod function;
 mod specifier;
 mod uniform;

@@ -1,19 +1,16 @@
 //! Type specifiers, and the declaration of structs.
 
 use super::Declared;
-use crate::base::{List, Symbol};
+use crate::base::Symbol;
 use crate::hlsl::entity::Entity;
-use crate::hlsl::types::{
-    Array, Buffer, Component, Field, Object, ObjectKind, Record, Shape, Texture, Ty,
-};
-use crate::hlsl::words::{self, Builtin, Words};
+use crate::hlsl::template::Argument;
+use crate::hlsl::types::{Field, Record, Ty};
+use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
-use crate::types::{Flags, ImageKind, Member, Qualifiers, Scalar, Struct, Type};
+use crate::types::{Member, Struct, Type};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::problems;
 
-const FLOAT4: Ty = Ty::lanes(Component::FLOAT, 4);
-const MAX_PATCH_VERTICES: i64 = 32;
 /// Every walk over a struct visits its members at all depths, and recurses as deeply as they nest.
 const MAX_FIELDS: usize = 4096;
 
@@ -27,10 +24,20 @@ impl<'a> Checker<'a> {
                 let (words, element) =
                     element.map(|(words, id)| (words, checker.specified_type(id))).unzip();
                 let order = words.unwrap_or_default() | element.map(|it| it.1).unwrap_or_default();
-                (
-                    checker.builtin_type(builtin, element.map(|it| it.0), values),
-                    order & Words::ORDER,
-                )
+                let mut arguments: Vec<_> =
+                    element.map(|it| Argument::Type(it.0, order)).into_iter().collect();
+                for &id in &checker.syntax.expr_lists[values] {
+                    let Some(value) =
+                        checker.integer_constant(id, "a template's argument", 0..=u32::MAX.into())
+                    else {
+                        return (Ty::Error, Words::empty());
+                    };
+                    arguments.push(Argument::Value(Ty::UINT, checker.types.uint(value as u32)));
+                }
+                if element.is_some_and(|it| it.0 == Ty::Error) {
+                    return (Ty::Error, Words::empty());
+                }
+                (checker.builtin_type(builtin, &arguments), order & Words::ORDER)
             }
             s::BaseType::Named(name) => checker.named_type(name),
             s::BaseType::Struct(ref definition) => (checker.structure(definition), Words::empty()),
@@ -41,14 +48,15 @@ impl<'a> Checker<'a> {
     /// A variable does not hide a type, as in `Light Light;`.
     fn named_type(&mut self, name: Symbol) -> (Ty, Words) {
         let global = self.find_global(name).unwrap_or(name);
-        let found = self.locals.all(name).chain(self.globals.all(global)).find_map(|binding| {
-            match self.entity(binding) {
-                Some(&Entity::Type(ty, order)) => Some((ty, order)),
-                _ => {
-                    (binding == crate::tree::Binding::Error).then_some((Ty::Error, Words::empty()))
-                }
-            }
-        });
+        let predeclared = self.lookup(name).is_none().then(|| self.predeclared(name)).flatten();
+        let found =
+            self.locals.all(name).chain(self.globals.all(global)).chain(predeclared).find_map(
+                |binding| match self.entity(binding) {
+                    Some(&Entity::Type(ty, order)) => Some((ty, order)),
+                    _ => (binding == crate::tree::Binding::Error)
+                        .then_some((Ty::Error, Words::empty())),
+                },
+            );
         found.unwrap_or_else(|| {
             let hole = match self.lookup(name) {
                 Some(_) => self.fail(problems::not_a(self.text(name), "a type")),
@@ -70,120 +78,6 @@ impl<'a> Checker<'a> {
                 self.tables.array(element, length.flatten().map(|it| it as u32))
             }
         })
-    }
-
-    /// What a component is under the option of 16-bit types.
-    pub(in crate::typing::hlsl) fn sized_component(&self, component: Component) -> Component {
-        match component.scalar {
-            _ if !component.is_minimum || !self.context.options.sixteen_bit_types => component,
-            Scalar::F32 => Component::of(Scalar::F16),
-            scalar => Component::of(Scalar::integer(16, scalar.is_signed())),
-        }
-    }
-
-    fn builtin_type(&mut self, builtin: Builtin, element: Option<Ty>, values: List) -> Ty {
-        let most =
-            if let Builtin::Vector | Builtin::Matrix = builtin { 4 } else { MAX_PATCH_VERTICES };
-        let least = i64::from(!matches!(builtin, Builtin::Object(_)));
-        let values = &self.syntax.expr_lists[values];
-        let value = |&id: &s::ExprId| {
-            self.integer_constant(id, "a template's argument", least..=most).map(|it| it as u8)
-        };
-        let values: Option<Vec<u8>> = values.iter().map(value).collect();
-        let Some(values) = values.filter(|_| element != Some(Ty::Error)) else { return Ty::Error };
-        let scalar = match element.unwrap_or(Ty::FLOAT) {
-            Ty::Numeric(component, Shape::Scalar) => Some(component),
-            _ => None,
-        };
-        let form = match (builtin, scalar, &values[..]) {
-            (Builtin::Void, ..) => return Ty::Void,
-            (Builtin::String, ..) => return Ty::String,
-            (Builtin::Numeric(component, shape), ..) => {
-                return Ty::Numeric(self.sized_component(component), shape);
-            }
-            (Builtin::Vector, Some(it), []) => return Ty::Numeric(it, Shape::Vector(4)),
-            (Builtin::Vector, Some(it), &[width]) => return Ty::Numeric(it, Shape::Vector(width)),
-            (Builtin::Vector, ..) => "vector<float, 4>",
-            (Builtin::Matrix, Some(it), []) => return Ty::Numeric(it, Shape::Matrix(4, 4)),
-            (Builtin::Matrix, Some(it), &[rows, columns]) => {
-                return Ty::Numeric(it, Shape::Matrix(rows, columns));
-            }
-            (Builtin::Matrix, ..) => "matrix<float, 4, 4>",
-            (Builtin::Patch(patch), _, &[count]) if let Some(element) = element => {
-                let array = Array {
-                    element: self.value_type(element, "a patch"),
-                    length: Some(count.into()),
-                    patch: Some(patch),
-                };
-                return Ty::Array(self.tables.arrays.intern(array));
-            }
-            (Builtin::Patch(_), ..) => "InputPatch<Vertex, 3>",
-            (Builtin::Object(kind), ..) => return self.object_type(kind, element),
-            (Builtin::OldSampler(dim), ..) if self.context.options.dx9 => {
-                let texture =
-                    Texture { kind: ImageKind::Combined, dim, arrayed: false, multisampled: false };
-                return self.object_type(ObjectKind::Texture(texture), None);
-            }
-            (Builtin::OldSampler(_), ..) => {
-                return self.object_type(ObjectKind::Sampler { compares: false }, None);
-            }
-        };
-        self.fail(problems::template_arguments(form)).ty
-    }
-
-    fn object_type(&mut self, kind: ObjectKind, element: Option<Ty>) -> Ty {
-        let name = words::object_name(kind);
-        let element = match (kind, element) {
-            (
-                ObjectKind::Buffer(Buffer::Structured | Buffer::RwStructured),
-                Some(element @ Ty::Record(_)),
-            ) => element,
-            (_, Some(element)) => self.value_type(element, "an element"),
-            (ObjectKind::Texture(_), None) => FLOAT4,
-            (ObjectKind::Sampler { .. }, None) => Ty::Void,
-            (ObjectKind::Buffer(Buffer::Bytes | Buffer::RwBytes), None) => Ty::UINT,
-            _ => self.fail(problems::template_arguments(format_args!("{name}<Element>"))).ty,
-        };
-        let is_wide = |ty: Ty| ty.component().is_some_and(|it| it.scalar.bits() > 32);
-        let fits = !self.tables.contains_object(element)
-            && match kind {
-                ObjectKind::Texture(_) => {
-                    (1..=4).contains(&self.tables.leaf_count(element))
-                        && !self.tables.contains(element, &is_wide)
-                }
-                ObjectKind::Buffer(buffer) if buffer.is_single() => {
-                    matches!(element, Ty::Record(_))
-                }
-                _ => true,
-            };
-        match element {
-            Ty::Error => Ty::Error,
-            _ if fits => Ty::Object(self.tables.objects.intern(Object { kind, element })),
-            _ => {
-                self.fail(problems::invalid_type(
-                    format_args!("the element of a `{name}`"),
-                    self.show(element),
-                ))
-                .ty
-            }
-        }
-    }
-
-    /// A member of a struct or block. A row of HLSL is a column of SPIR-V, so the orders swap.
-    pub(in crate::typing::hlsl) fn new_member(&self, name: Symbol, ty: Ty, words: Words) -> Member {
-        let mut flags = super::flags_of(words) - Flags::CONST;
-        if let Type::Matrix(..) = self.types.innermost(self.held(ty)) {
-            let is_row_major = words.contains(Words::ROW_MAJOR)
-                || self.context.row_major && !words.contains(Words::COLUMN_MAJOR);
-            flags |= if is_row_major { Flags::COLUMN_MAJOR } else { Flags::ROW_MAJOR };
-        }
-        Member {
-            name,
-            ty: self.held(ty),
-            qualifiers: Qualifiers { flags, ..Qualifiers::default() },
-            offset: None,
-            align: None,
-        }
     }
 
     pub(super) fn record(&mut self, name: Symbol, fields: Vec<Field>, members: Vec<Member>) -> Ty {

@@ -1,0 +1,16 @@
+//! The part of a declaration that only the interface of a stage reads.
+
+use super::words::Words;
+use crate::base::Symbol;
+use crate::spirv::BuiltIn;
+
+/// What a declaration says in case it becomes an input or output of the stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Io {
+    pub words: Words,
+    pub semantic: Option<Symbol>,
+    pub location: Option<u32>,
+    /// The source of dual-source blending.
+    pub index: Option<u32>,
+    pub builtin: Option<BuiltIn>,
+}

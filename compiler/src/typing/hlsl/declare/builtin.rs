@@ -1,0 +1,163 @@
+//! The types that HLSL has built in.
+
+use crate::base::Symbol;
+use crate::hlsl::template::Argument;
+use crate::hlsl::types::{Array, Buffer, Component, Object, ObjectKind, Shape, Texture, Ty};
+use crate::hlsl::words::{self, Builtin, Words};
+use crate::tree::Binding;
+use crate::types::{Flags, ImageKind, Member, Qualifiers, Scalar, Type};
+use crate::typing::hlsl::checker::Checker;
+use crate::typing::hlsl::problems;
+use crate::typing::hlsl::value::Value;
+
+const FLOAT4: Ty = Ty::lanes(Component::FLOAT, 4);
+const MAX_PATCH_VERTICES: i64 = 32;
+
+impl Checker<'_> {
+    /// What a component is under the option of 16-bit types.
+    pub(in crate::typing::hlsl) fn sized_component(&self, component: Component) -> Component {
+        match component.scalar {
+            _ if !component.is_minimum || !self.context.options.sixteen_bit_types => component,
+            Scalar::F32 => Component::of(Scalar::F16),
+            scalar => Component::of(Scalar::integer(16, scalar.is_signed())),
+        }
+    }
+
+    /// The type or constant that a name stands for where the source does not declare it.
+    pub(in crate::typing::hlsl) fn predeclared(&mut self, _name: Symbol) -> Option<Binding> {
+        None
+    }
+
+    /// How far an implicit conversion of an object to another type goes, if there is one.
+    pub(in crate::typing::hlsl) fn object_conversion_cost(&self, from: Ty, to: Ty) -> Option<u32> {
+        let (from, to) = (self.tables.as_object(from)?, self.tables.as_object(to)?);
+        (from.kind == to.kind && self.held(from.element) == self.held(to.element)).then_some(1)
+    }
+
+    /// A cast from or to an object, if it is one of the object's own.
+    pub(in crate::typing::hlsl) fn convert_object(
+        &mut self,
+        value: Value,
+        to: Ty,
+    ) -> Option<Value> {
+        self.object_conversion_cost(value.ty, to).map(|_| self.load(value).seen_as(to))
+    }
+
+    /// No argument has an error.
+    pub(in crate::typing::hlsl) fn builtin_type(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Argument],
+    ) -> Ty {
+        let most =
+            if let Builtin::Vector | Builtin::Matrix = builtin { 4 } else { MAX_PATCH_VERTICES };
+        let least = i64::from(!matches!(builtin, Builtin::Object(_)));
+        let (element, values) = match *arguments {
+            [Argument::Type(element, _), ref values @ ..] => (Some(element), values),
+            _ => (None, arguments),
+        };
+        let value = |&argument: &Argument| match argument {
+            Argument::Value(_, constant) => {
+                self.types.integer_value(constant).filter(|it| (least..=most).contains(it))
+            }
+            Argument::Type(..) => None,
+        };
+        let values: Option<Vec<u8>> = values.iter().map(|it| Some(value(it)? as u8)).collect();
+        let Some(values) = values else {
+            return self.fail(problems::out_of_range("a template's argument", least, most)).ty;
+        };
+        let scalar = match element.unwrap_or(Ty::FLOAT) {
+            Ty::Numeric(component, Shape::Scalar) => Some(component),
+            _ => None,
+        };
+        let form = match (builtin, scalar, &values[..]) {
+            (Builtin::Void, ..) => return Ty::Void,
+            (Builtin::String, ..) => return Ty::String,
+            (Builtin::Numeric(component, shape), ..) => {
+                return Ty::Numeric(self.sized_component(component), shape);
+            }
+            (Builtin::Vector, Some(it), []) => return Ty::Numeric(it, Shape::Vector(4)),
+            (Builtin::Vector, Some(it), &[width]) => return Ty::Numeric(it, Shape::Vector(width)),
+            (Builtin::Vector, ..) => "vector<float, 4>",
+            (Builtin::Matrix, Some(it), []) => return Ty::Numeric(it, Shape::Matrix(4, 4)),
+            (Builtin::Matrix, Some(it), &[rows, columns]) => {
+                return Ty::Numeric(it, Shape::Matrix(rows, columns));
+            }
+            (Builtin::Matrix, ..) => "matrix<float, 4, 4>",
+            (Builtin::Patch(patch), _, &[count]) if let Some(element) = element => {
+                let array = Array {
+                    element: self.value_type(element, "a patch"),
+                    length: Some(count.into()),
+                    patch: Some(patch),
+                };
+                return Ty::Array(self.tables.arrays.intern(array));
+            }
+            (Builtin::Patch(_), ..) => "InputPatch<Vertex, 3>",
+            (Builtin::Object(kind), ..) => return self.object_type(kind, element),
+            (Builtin::OldSampler(dim), ..) if self.context.options.dx9 => {
+                let texture =
+                    Texture { kind: ImageKind::Combined, dim, arrayed: false, multisampled: false };
+                return self.object_type(ObjectKind::Texture(texture), None);
+            }
+            (Builtin::OldSampler(_), ..) => {
+                return self.object_type(ObjectKind::Sampler { compares: false }, None);
+            }
+        };
+        self.fail(problems::template_arguments(form)).ty
+    }
+
+    fn object_type(&mut self, kind: ObjectKind, element: Option<Ty>) -> Ty {
+        let name = words::object_name(kind);
+        let element = match (kind, element) {
+            (
+                ObjectKind::Buffer(Buffer::Structured | Buffer::RwStructured),
+                Some(element @ Ty::Record(_)),
+            ) => element,
+            (_, Some(element)) => self.value_type(element, "an element"),
+            (ObjectKind::Texture(_), None) => FLOAT4,
+            (ObjectKind::Sampler { .. }, None) => Ty::Void,
+            (ObjectKind::Buffer(Buffer::Bytes | Buffer::RwBytes), None) => Ty::UINT,
+            _ => self.fail(problems::template_arguments(format_args!("{name}<Element>"))).ty,
+        };
+        let is_wide = |ty: Ty| ty.component().is_some_and(|it| it.scalar.bits() > 32);
+        let fits = !self.tables.contains_object(element)
+            && match kind {
+                ObjectKind::Texture(_) => {
+                    (1..=4).contains(&self.tables.leaf_count(element))
+                        && !self.tables.contains(element, &is_wide)
+                }
+                ObjectKind::Buffer(buffer) if buffer.is_single() => {
+                    matches!(element, Ty::Record(_))
+                }
+                _ => true,
+            };
+        match element {
+            Ty::Error => Ty::Error,
+            _ if fits => Ty::Object(self.tables.objects.intern(Object { kind, element })),
+            _ => {
+                self.fail(problems::invalid_type(
+                    format_args!("the element of a `{name}`"),
+                    self.show(element),
+                ))
+                .ty
+            }
+        }
+    }
+
+    /// A member of a struct or block. A row of HLSL is a column of SPIR-V, so the orders swap.
+    pub(in crate::typing::hlsl) fn new_member(&self, name: Symbol, ty: Ty, words: Words) -> Member {
+        let mut flags = super::flags_of(words) - Flags::CONST;
+        if let Type::Matrix(..) = self.types.innermost(self.held(ty)) {
+            let is_row_major = words.contains(Words::ROW_MAJOR)
+                || self.context.row_major && !words.contains(Words::COLUMN_MAJOR);
+            flags |= if is_row_major { Flags::COLUMN_MAJOR } else { Flags::ROW_MAJOR };
+        }
+        Member {
+            name,
+            ty: self.held(ty),
+            qualifiers: Qualifiers { flags, ..Qualifiers::default() },
+            offset: None,
+            align: None,
+        }
+    }
+}
