@@ -2,7 +2,6 @@
 
 use crate::compiler::listing;
 use std::borrow::Cow;
-use std::fmt::Write;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -15,6 +14,8 @@ pub enum Format {
     Initializer,
     /// A C header that declares an array of this name.
     Array(String),
+    /// The same with an array of bytes, as DXC writes it.
+    Bytes(String),
 }
 
 impl Format {
@@ -27,6 +28,11 @@ impl Format {
             Format::Array(name) => {
                 let numbers = numbers(words, "\t");
                 format!("#pragma once\nconst uint32_t {name}[] = {{\n\t{numbers}\n}};\n")
+            }
+            Format::Bytes(name) => {
+                let line = |bytes: &[u8]| bytes.iter().map(|it| format!(" {it:#04x},")).collect();
+                let lines: Vec<String> = bytemuck::cast_slice(words).chunks(12).map(line).collect();
+                format!("const unsigned char {name}[] = {{\n{}\n}};\n", lines.join("\n"))
             }
         };
         text.into_bytes().into()
@@ -44,7 +50,11 @@ pub fn numbers(words: &[u32], indent: &str) -> String {
                 text.push_str(indent);
             }
         }
-        let _ = write!(text, "{word:#010x}");
+        // The formatter would take five times as long.
+        let digit =
+            |place: u32| char::from(b"0123456789abcdef"[(word >> (4 * place)) as usize & 15]);
+        text.push_str("0x");
+        text.extend((0..8).rev().map(digit));
     }
     text
 }
