@@ -1,13 +1,37 @@
 //! A compiler for any number of threads, whose files may differ from one compile to the next.
 
-use super::{Compiled, PreprocessedText, Request, Session, Sources};
+use super::{Compiled, Failure, PreprocessedText, Request, Session, Sources};
 use crate::reflect::Reflection;
 use crate::source::NoFiles;
 use parking_lot::Mutex;
 use std::sync::Arc;
 
+/// What a source that is nested to the limits needs. A thread with less left is lent more.
+const STACK: usize = if cfg!(debug_assertions) { 8 << 20 } else { 4 << 20 };
+
+/// Compiles one shader, and keeps nothing. See the [crate's page](crate) for an example.
+pub fn compile(request: &Request, sources: impl Into<Sources>) -> Result<Arc<[u32]>, Failure> {
+    Compiler::default().compile(request, sources).into_module()
+}
+
 /// Compiles on the calling thread, and keeps what later compiles can reuse: a declaration that it
 /// has seen is not parsed, typed or lowered again. It never needs to be told of an edit.
+///
+/// ```
+/// use shaderc_watch_compiler::{Compiler, Request, Sources};
+///
+/// let text = "#version 450\nlayout(local_size_x = SIZE) in;\nvoid main() {}";
+/// let compiler = Compiler::new(64 << 20);
+/// std::thread::scope(|scope| {
+///     for size in [32, 64, 128] {
+///         let (compiler, request) = (&compiler, Request::text("x.comp", text).define("SIZE", size));
+///         scope.spawn(move || {
+///             let (_, reflection) = compiler.compile_and_reflect(&request, Sources::None);
+///             assert_eq!(reflection.unwrap().workgroup_size.unwrap()[0].size, size);
+///         });
+///     }
+/// });
+/// ```
 pub struct Compiler {
     session: Mutex<Session>,
     memory: usize,
@@ -24,7 +48,7 @@ impl Compiler {
     }
 
     /// A bug in the compiler fails this request alone, with an "internal compiler error".
-    pub fn compile(&self, request: &Request, sources: Sources) -> Compiled {
+    pub fn compile(&self, request: &Request, sources: impl Into<Sources>) -> Compiled {
         self.run(sources, |session| session.compile(request).unwrap_or_default())
     }
 
@@ -32,7 +56,7 @@ impl Compiler {
     pub fn compile_and_reflect(
         &self,
         request: &Request,
-        sources: Sources,
+        sources: impl Into<Sources>,
     ) -> (Compiled, Option<Reflection>) {
         self.run(sources, |session| {
             let compiled = session.compile(request).unwrap_or_default();
@@ -43,7 +67,7 @@ impl Compiler {
     }
 
     /// Only runs the preprocessor.
-    pub fn preprocess(&self, request: &Request, sources: Sources) -> PreprocessedText {
+    pub fn preprocess(&self, request: &Request, sources: impl Into<Sources>) -> PreprocessedText {
         self.run(sources, |session| session.preprocess(request).unwrap_or_default())
     }
 
@@ -53,15 +77,15 @@ impl Compiler {
     }
 
     /// Nothing refreshes the session, so `work` is never cancelled.
-    fn run<T>(&self, sources: Sources, work: impl FnOnce(&Session) -> T) -> T {
+    fn run<T>(&self, sources: impl Into<Sources>, work: impl FnOnce(&Session) -> T) -> T {
         let mut current = self.session.lock();
         let full =
             (current.memory() > self.memory).then(|| std::mem::replace(&mut *current, fresh()));
-        let session = Session(current.0.viewing(sources));
+        let session = Session(current.0.viewing(sources.into()));
         // Freeing takes a while, for which no other thread is to wait.
         drop(current);
         drop(full);
-        work(&session)
+        stacker::maybe_grow(STACK, STACK, || work(&session))
     }
 }
 

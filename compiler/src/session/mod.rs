@@ -1,16 +1,22 @@
 //! The compiler's public face: requests in, modules and diagnostics out.
+//!
+//! Most programs want a [`Compiler`]. A [`Session`] is what a build driver wants: it reads each file
+//! once, and is told when one has changed.
 
 mod compiler;
 mod database;
 mod job;
+mod outcome;
 mod problems;
+mod request;
 
 pub use crate::source::{Dependency, FileSystem, MAX_FILE_SIZE, fingerprint};
 pub use crate::source::{Header, Include, Includer, Sources};
-pub use compiler::Compiler;
+pub use compiler::{Compiler, compile};
+pub use outcome::{Compiled, Failure, PreprocessedText};
+pub use request::{Request, Source, is_hlsl, stage_of, without_language};
 
 use crate::diagnostic::Diagnostic;
-use crate::options::{Options, Stage};
 use crate::reflect::Reflection;
 use crate::source::Db;
 use database::Database;
@@ -20,46 +26,6 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Source {
-    File(PathBuf),
-    /// Text that is in no file. Its includes are looked for beside `name`.
-    Text {
-        name: PathBuf,
-        bytes: Arc<[u8]>,
-    },
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Request {
-    /// Relative paths resolve here, and are shown as typed.
-    pub directory: PathBuf,
-    /// Several are linked into one stage.
-    pub sources: Vec<Source>,
-    pub options: Options,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Compiled {
-    /// None on any error.
-    pub module: Option<Arc<[u32]>>,
-    pub stage: Option<Stage>,
-    /// In the order of the source.
-    pub diagnostics: Vec<Diagnostic>,
-    /// Every file read or looked for in vain, once, in order.
-    pub dependencies: Vec<Dependency>,
-    /// The number of top-level declarations, to hold against the runs of the queries over them.
-    pub items: usize,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct PreprocessedText {
-    /// None on any error.
-    pub text: Option<String>,
-    pub diagnostics: Vec<Diagnostic>,
-    pub dependencies: Vec<Dependency>,
-}
 
 /// A refresh began on another handle; drop this one so that it can go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
