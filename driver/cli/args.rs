@@ -90,6 +90,8 @@ pub enum Command {
     Glslc(ToolArgs),
     /// Compile with glslang's command line
     Glslang(ToolArgs),
+    /// Compile HLSL with DXC's command line
+    Dxc(ToolArgs),
 }
 
 #[derive(Args)]

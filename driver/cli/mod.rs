@@ -70,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Merge { packs, out } => finish(&plain, merge::merge(&packs, &out).map(|()| true)),
         Command::Glslc(call) => tools::run(Tool::Glslc, &call.args),
         Command::Glslang(call) => tools::run(Tool::Glslang, &call.args),
+        Command::Dxc(call) => tools::run(Tool::Dxc, &call.args),
     }
 }
 

@@ -66,7 +66,8 @@ pub fn plan(database: &Path, read: &mut Vec<PathBuf>) -> Result<Plan> {
     }
     plan.units.sort_by(|a, b| a.shader.file().as_os_str().cmp(b.shader.file().as_os_str()));
     if plan.units.is_empty() && plan.problems.is_empty() {
-        let message = format!("{} has no call of glslc or glslang", crate::disk::shown(database));
+        let message =
+            format!("{} has no call of glslc, glslang or dxc", crate::disk::shown(database));
         plan.problems.push(Problem::new("no_shaders", message).warning());
     }
     Ok(plan)
@@ -77,7 +78,7 @@ impl Found {
         let split;
         let words: Vec<&str> = match (&entry.arguments, &entry.command) {
             (Some(arguments), _) => arguments.iter().map(|word| &*word.0).collect(),
-            (None, Some(Word(command))) if command.contains("glsl") => {
+            (None, Some(Word(command))) if command.contains("glsl") || command.contains("dxc") => {
                 let command =
                     if cfg!(windows) { &command.replace('\\', "\\\\") } else { &**command };
                 split = shlex::split(command).ok_or("its command has an open quote")?;

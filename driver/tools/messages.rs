@@ -36,7 +36,7 @@ impl Style {
         let severity = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
         let message = printable(&diagnostic.message);
         let mut text = match tool {
-            Tool::Glslc => format!("{place}: {severity}: {message}\n"),
+            Tool::Glslc | Tool::Dxc => format!("{place}: {severity}: {message}\n"),
             Tool::Glslang => format!("{}: {place}: {message}\n", severity.to_uppercase()),
         };
         for note in &diagnostic.notes {
@@ -59,7 +59,7 @@ impl Style {
 pub fn tally(tool: Tool, warnings: usize, errors: usize) -> String {
     let (some_warnings, some_errors) = (counted(warnings, "warning"), counted(errors, "error"));
     match (tool, warnings, errors) {
-        (Tool::Glslang, _, 0) | (_, 0, 0) => String::new(),
+        (Tool::Dxc, ..) | (Tool::Glslang, _, 0) | (_, 0, 0) => String::new(),
         (Tool::Glslang, ..) => format!("ERROR: {errors} compilation errors.  No code generated.\n"),
         (Tool::Glslc, 0, _) => format!("{some_errors} generated.\n"),
         (Tool::Glslc, _, 0) => format!("{some_warnings} generated.\n"),
@@ -72,6 +72,7 @@ pub fn complaint(tool: Tool, message: &str) -> String {
     let message = printable(message);
     match tool {
         Tool::Glslc => format!("glslc: error: {message}\n"),
+        Tool::Dxc => format!("dxc failed : {message}\n"),
         Tool::Glslang => format!("glslang: Error: {message} (use -h for usage)\n"),
     }
 }

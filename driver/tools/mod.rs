@@ -1,5 +1,6 @@
 //! The command lines of glslc and glslang, read into one common form.
 
+mod dxc;
 mod flags;
 mod glslang;
 mod glslc;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 pub enum Tool {
     Glslc,
     Glslang,
+    Dxc,
 }
 
 impl Tool {
@@ -30,6 +32,7 @@ impl Tool {
         match name.strip_suffix(".exe").unwrap_or(name) {
             "glslc" => Some(Tool::Glslc),
             "glslang" | "glslangValidator" => Some(Tool::Glslang),
+            "dxc" => Some(Tool::Dxc),
             _ => None,
         }
     }
@@ -39,6 +42,7 @@ impl Tool {
         let parse = match self {
             Tool::Glslc => glslc::parse,
             Tool::Glslang => glslang::parse,
+            Tool::Dxc => dxc::parse,
         };
         if !args.iter().any(|arg| arg.starts_with('@')) {
             return parse(directory, args);

@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub fn run(tool: Tool, args: &[OsString]) -> ExitCode {
     match (try_run(tool, args), tool) {
         (Ok(true), _) => ExitCode::SUCCESS,
-        (Ok(false), Tool::Glslc) => ExitCode::from(1),
+        (Ok(false), Tool::Glslc | Tool::Dxc) => ExitCode::from(1),
         (Ok(false), Tool::Glslang) => ExitCode::from(2),
         (Err(message), _) => {
             console::err(&messages::complaint(tool, &message));
@@ -40,6 +40,10 @@ fn try_run(tool: Tool, args: &[OsString]) -> Result<bool, String> {
     let mut compiled = true;
     for job in call.jobs {
         compiled &= run.job(job)?;
+        // The jobs of dxc are the outputs of one source.
+        if !compiled && tool == Tool::Dxc {
+            break;
+        }
     }
     run.say(&messages::tally(tool, run.warnings, run.errors));
     Ok(compiled)
