@@ -38,12 +38,12 @@ struct Found {
 /// Notes in `read` the files that the plan depends on.
 pub fn plan(database: &Path, read: &mut Vec<PathBuf>) -> Result<Plan> {
     read.push(database.to_owned());
-    let text =
-        std::fs::read_to_string(database).map_err(|error| Problem::cannot_read(database, error))?;
-    let entries: Vec<Entry> =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            Problem::cannot_read(database, error).help("expected a JSON compilation database")
-        })?;
+    let bytes = std::fs::read(database).map_err(|error| Problem::cannot_read(database, error))?;
+    // What PowerShell redirects into a file is UTF-16.
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let entries: Vec<Entry> = serde_json::from_str(&text).map_err(|error| {
+        Problem::cannot_read(database, error).help("expected a JSON compilation database")
+    })?;
     let add = |mut found: Found, (index, entry): (usize, &Entry)| {
         if let Err(reason) = found.add_entry(folder_of(database), entry) {
             let message =
