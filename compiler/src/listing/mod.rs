@@ -1,12 +1,14 @@
 //! A module as text, in two forms over one decoder. Any words can be shown: what no grammar
-//! describes is written as numbers.
+//! describes is written as numbers. The standard form can be read back.
 
+mod assembler;
 mod assembly;
 mod decode;
 mod friendly;
 mod glslang;
 mod vocabulary;
 
+pub use assembler::assemble;
 pub use assembly::assembly;
 pub use glslang::listing;
 

@@ -2,11 +2,13 @@
 //! newer than it.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use rspirv::binary::Disassemble;
 use rspirv::dr::Operand as Parsed;
 use rspirv::grammar::{self, LogicalOperand, OperandKind as Kind, OperandQuantifier};
 use rspirv::spirv;
+use rustc_hash::FxHashMap;
 
 use crate::spirv::grammar::newer::{self, capability, decoration, encoding, mode};
 use crate::spirv::{Op, Opcode};
@@ -22,17 +24,22 @@ const TYPE: LogicalOperand = one(Kind::IdResultType);
 const RESULT: LogicalOperand = one(Kind::IdResult);
 const ID: LogicalOperand = one(Kind::IdRef);
 const LITERAL: LogicalOperand = one(Kind::LiteralInteger);
+const LITERALS: LogicalOperand =
+    LogicalOperand { kind: Kind::LiteralInteger, quantifier: OperandQuantifier::ZeroOrMore };
+const MAYBE_ID: LogicalOperand =
+    LogicalOperand { kind: Kind::IdRef, quantifier: OperandQuantifier::ZeroOrOne };
+const MAYBE_IMAGE_OPERANDS: LogicalOperand =
+    LogicalOperand { kind: Kind::ImageOperands, quantifier: OperandQuantifier::ZeroOrOne };
 
-/// The decoder takes words past the last operand as literals, so none are listed here.
 const NEWER_INSTRUCTIONS: &[(Opcode, Form)] = &[
     (newer::BITCAST_EXTRACT_EXT, ("BitcastExtractEXT", &[TYPE, RESULT, ID, ID])),
     (
         newer::IMAGE_GATHER_QCOM,
-        ("ImageGatherQCOM", &[TYPE, RESULT, ID, ID, ID, ID, one(Kind::ImageOperands)]),
+        ("ImageGatherQCOM", &[TYPE, RESULT, ID, ID, ID, ID, MAYBE_IMAGE_OPERANDS]),
     ),
     (newer::ABORT_KHR, ("AbortKHR", &[ID, ID])),
-    (newer::CONSTANT_DATA_KHR, ("ConstantDataKHR", &[TYPE, RESULT])),
-    (newer::SPEC_CONSTANT_DATA_KHR, ("SpecConstantDataKHR", &[TYPE, RESULT])),
+    (newer::CONSTANT_DATA_KHR, ("ConstantDataKHR", &[TYPE, RESULT, LITERALS])),
+    (newer::SPEC_CONSTANT_DATA_KHR, ("SpecConstantDataKHR", &[TYPE, RESULT, LITERALS])),
     (newer::POISON_KHR, ("PoisonKHR", &[TYPE, RESULT])),
     (newer::FREEZE_KHR, ("FreezeKHR", &[TYPE, RESULT, ID])),
     (
@@ -43,7 +50,10 @@ const NEWER_INSTRUCTIONS: &[(Opcode, Form)] = &[
     (newer::FDOT2_MIX_ACC16_VALVE, ("FDot2MixAcc16VALVE", &[TYPE, RESULT, ID, ID, ID])),
     (newer::FDOT4_MIX_ACC32_VALVE, ("FDot4MixAcc32VALVE", &[TYPE, RESULT, ID, ID, ID])),
     // It has gained an operand.
-    (Opcode::of(Op::HitObjectRecordFromQueryEXT), ("HitObjectRecordFromQueryEXT", &[ID; 5])),
+    (
+        Opcode::of(Op::HitObjectRecordFromQueryEXT),
+        ("HitObjectRecordFromQueryEXT", &[ID, ID, ID, ID, MAYBE_ID]),
+    ),
 ];
 
 pub(super) fn instruction(opcode: u32) -> Option<Form> {
@@ -53,12 +63,38 @@ pub(super) fn instruction(opcode: u32) -> Option<Form> {
     }
 }
 
-/// The name of an instruction of the imported set `set`.
-pub(super) fn extended_instruction(set: &str, number: u32) -> Option<&'static str> {
+/// The instruction of this name, without `Op`. One that moved to another vendor, or into the core,
+/// is known by its earlier names too.
+pub(super) fn instruction_named(name: &str) -> Option<(Opcode, &'static [LogicalOperand])> {
+    type Known = FxHashMap<&'static str, (Opcode, &'static [LogicalOperand])>;
+    static KNOWN: LazyLock<Known> = LazyLock::new(|| {
+        let older = grammar::INSTRUCTION_TABLE.iter();
+        let older = older.map(|row| (row.opname, (Opcode::of(row.opcode), row.operands)));
+        let newer = NEWER_INSTRUCTIONS.iter().map(|&(opcode, form)| (form.0, (opcode, form.1)));
+        older.chain(newer).collect()
+    });
+    const VENDORS: [&str; 5] = ["GOOGLE", "NV", "EXT", "KHR", ""];
+    let promoted = || {
+        let stem = VENDORS.iter().find_map(|vendor| name.strip_suffix(vendor))?;
+        let mut names = VENDORS.iter().rev().map(|vendor| [stem, vendor].concat());
+        names.find_map(|later| KNOWN.get(&*later)).filter(|_| stem != name)
+    };
+    KNOWN.get(name).or_else(promoted).copied()
+}
+
+fn extended_set(set: &str) -> Option<&'static grammar::InstructionTable<grammar::ExtInstOp>> {
     // Later versions of the debug information only add instructions.
     let is_debug_info = set.starts_with("NonSemantic.Shader.DebugInfo.");
-    let set = if is_debug_info { "NonSemantic.Shader.DebugInfo.100" } else { set };
-    Some(grammar::ext_inst_table(set)?.lookup_opcode(number)?.opname)
+    grammar::ext_inst_table(if is_debug_info { "NonSemantic.Shader.DebugInfo.100" } else { set })
+}
+
+/// The name of an instruction of the imported set `set`.
+pub(super) fn extended_instruction(set: &str, number: u32) -> Option<&'static str> {
+    Some(extended_set(set)?.lookup_opcode(number)?.opname)
+}
+
+pub(super) fn extended_instruction_named(set: &str, name: &str) -> Option<u32> {
+    extended_set(set)?.iter().find(|row| row.opname == name).map(|row| row.opcode.into())
 }
 
 /// Enumerants and mask bits that rspirv lacks, or cannot spell.
@@ -136,6 +172,13 @@ macro_rules! kinds {
                 _ => None,
             }
         }
+
+        fn value_named(kind: Kind, name: &str) -> Option<u32> {
+            match kind {
+                $(Kind::$value => name.parse::<spirv::$value>().ok().map(|value| value as u32),)*
+                _ => None,
+            }
+        }
     };
 }
 
@@ -165,4 +208,19 @@ pub(super) fn enumerants(kind: Kind, word: u32) -> Option<Vec<Enumerant>> {
     } else {
         enumerant(kind, word).map(|only| vec![only])
     }
+}
+
+/// The operand of `kind` that has this name, or these names between `|`.
+pub(super) fn enumerant_named(kind: Kind, names: &str) -> Option<u32> {
+    if is_mask(kind) {
+        let bit = |name| {
+            let mut bits = std::iter::once(0).chain((0..u32::BITS).map(|bit| 1 << bit));
+            bits.find(|&bit| enumerant(kind, bit).is_some_and(|known| known.name == name))
+        };
+        return names.split('|').try_fold(0, |mask, name| Some(mask | bit(name)?));
+    }
+    let more = MORE_ENUMERANTS.iter().find(|row| (row.0, row.2) == (kind, names));
+    // A name in Rust cannot start with a digit, as `2D` does.
+    let prefix = if kind == Kind::Dim { "Dim" } else { "" };
+    more.map(|row| row.1).or_else(|| value_named(kind, &[prefix, names].concat()))
 }
