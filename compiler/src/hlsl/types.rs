@@ -81,6 +81,10 @@ impl Component {
         Component { scalar, is_minimum: false }
     }
 
+    pub const fn minimum(scalar: Scalar) -> Component {
+        Component { is_minimum: true, ..Component::of(scalar) }
+    }
+
     /// Two operands meet in the higher.
     pub fn rank(self) -> u8 {
         let bits = if self.is_minimum { 24 } else { self.scalar.bits() };

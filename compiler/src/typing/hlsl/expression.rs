@@ -90,9 +90,7 @@ impl Checker<'_> {
 
     fn literal(&mut self, scalar: Scalar, bits: u64) -> Value {
         let component = match scalar {
-            Scalar::F16 => {
-                self.sized_component(Component { scalar: Scalar::F32, is_minimum: true })
-            }
+            Scalar::F16 => self.sized_component(Component::minimum(Scalar::F32)),
             _ => Component::of(scalar),
         };
         if !scalar.is_float() {
