@@ -1,8 +1,8 @@
 // Compiles a list of shaders with libshaderc, the fastest way that it allows: one process, a thread
 // on each core, and each file read once.
 //
-// Each line of standard input is a job, with tabs between its fields: the source, the output, the
-// folder of headers, the level (-O0, -O or -Os), and then any number of NAME=VALUE.
+// Each line of standard input is a job, with tabs between its fields: the source, the output, and
+// then any of glslc's flags -O0, -O, -Os, -g, -IFOLDER and -DNAME=VALUE.
 #include <shaderc/shaderc.hpp>
 
 #include <atomic>
@@ -18,7 +18,7 @@
 namespace {
 
 using Job = std::vector<std::string>;
-enum Field : size_t { Source, Output, Headers, Level, FirstDefine };
+enum Field : size_t { Source, Output, FirstFlag };
 
 // The entry of a file stays where it is, so libshaderc can point into it.
 const std::pair<const std::string, std::string>& load(const std::string& path) {
@@ -48,19 +48,33 @@ private:
     std::filesystem::path folder;
 };
 
+void apply(const std::string& flag, shaderc::CompileOptions& options) {
+    if (flag == "-O") {
+        options.SetOptimizationLevel(shaderc_optimization_level_performance);
+    } else if (flag == "-Os") {
+        options.SetOptimizationLevel(shaderc_optimization_level_size);
+    } else if (flag == "-g") {
+        options.SetGenerateDebugInfo();
+    } else if (flag.starts_with("-I")) {
+        options.SetIncluder(std::make_unique<HeaderFolder>(flag.substr(2)));
+    } else if (flag.starts_with("-D")) {
+        const size_t split = flag.find('=');
+        options.AddMacroDefinition(flag.substr(2, split - 2), flag.substr(split + 1));
+    }
+}
+
 bool run(const shaderc::Compiler& compiler, const Job& job) {
     shaderc::CompileOptions options;
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-    options.SetIncluder(std::make_unique<HeaderFolder>(job.at(Headers)));
-    options.SetOptimizationLevel(job.at(Level) == "-O"    ? shaderc_optimization_level_performance
-                                 : job.at(Level) == "-Os" ? shaderc_optimization_level_size
-                                                          : shaderc_optimization_level_zero);
-    for (size_t field = FirstDefine; field < job.size(); ++field) {
-        const size_t split = job[field].find('=');
-        options.AddMacroDefinition(job[field].substr(0, split), job[field].substr(split + 1));
+    for (size_t field = FirstFlag; field < job.size(); ++field) {
+        apply(job[field], options);
     }
-    const auto& [path, text] = load(job[Source]);
-    const auto stage = path.ends_with(".comp") ? shaderc_compute_shader : shaderc_fragment_shader;
+    const auto& [path, text] = load(job.at(Source));
+    if (path.ends_with(".hlsl")) {
+        options.SetSourceLanguage(shaderc_source_language_hlsl);
+    }
+    const bool is_compute = path.ends_with(".comp") || path.ends_with(".comp.hlsl");
+    const auto stage = is_compute ? shaderc_compute_shader : shaderc_fragment_shader;
     const auto module = compiler.CompileGlslToSpv(text, stage, path.c_str(), options);
     std::cerr << module.GetErrorMessage();
     std::ofstream output(job[Output], std::ios::binary);

@@ -6,7 +6,9 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow};
 use shaderc_watch_compiler::diagnostic::Diagnostic;
-use shaderc_watch_compiler::options::{Macro, OptimizationLevel, Options, Stage, Target};
+use shaderc_watch_compiler::options::{
+    DebugInfo, Macro, OptimizationLevel, Options, Stage, Target,
+};
 use shaderc_watch_compiler::session::{FileSystem, Request, Session, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -33,6 +35,7 @@ pub struct Unit {
     pub headers: Option<PathBuf>,
     pub defines: Vec<(String, String)>,
     pub level: Level,
+    pub debug: bool,
 }
 
 impl Unit {
@@ -49,7 +52,7 @@ impl Unit {
         Stage::from_extension(name.extension()?.to_str()?)
     }
 
-    fn is_hlsl(&self) -> bool {
+    pub fn is_hlsl(&self) -> bool {
         self.file.extension().is_some_and(|extension| extension == "hlsl")
     }
 
@@ -68,9 +71,22 @@ impl Unit {
                 format!("-fshader-stage={}", stage.extension()),
             ]);
         }
-        flags.extend(self.headers.iter().map(|folder| format!("-I{}", folder.display())));
-        flags.extend(self.definitions().map(|definition| format!("-D{definition}")));
+        flags.extend(self.common_flags());
         flags
+    }
+
+    /// Those that every compiler spells alike.
+    pub fn common_flags(&self) -> impl Iterator<Item = String> {
+        let headers = self.headers.iter().map(|folder| format!("-I{}", folder.display()));
+        let defines = self.definitions().map(|definition| format!("-D{definition}"));
+        headers.chain(defines).chain(self.debug.then(|| "-g".to_owned()))
+    }
+
+    /// A line for `native/libshaderc-batch.cpp`.
+    pub fn batch_job(&self, output: &Path) -> String {
+        let paths = [&self.file, output].map(|path| path.display().to_string());
+        let fields = paths.into_iter().chain([self.level.flag()]).chain(self.common_flags());
+        fields.collect::<Vec<_>>().join("\t") + "\n"
     }
 
     pub fn request(&self) -> Request {
@@ -85,6 +101,9 @@ impl Unit {
             Level::O => OptimizationLevel::Performance,
             Level::Os => OptimizationLevel::Size,
         };
+        if self.debug {
+            options.code.debug = DebugInfo::Lines;
+        }
         Request { sources: vec![Source::File(self.file.clone())], options, ..Request::default() }
     }
 

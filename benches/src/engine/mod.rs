@@ -55,6 +55,12 @@ impl Tree {
         })
     }
 
+    pub fn empty(root: &Path) -> Result<Tree> {
+        let tree = Tree { root: std::path::absolute(root)?, units: Vec::new() };
+        fs::create_dir_all(tree.modules())?;
+        Ok(tree)
+    }
+
     fn write(
         root: &Path,
         shape: Shape,
@@ -62,8 +68,7 @@ impl Tree {
         material: fn(usize, &mut fastrand::Rng) -> (&'static str, String),
     ) -> Result<Tree> {
         fs::create_dir_all(root.join("materials"))?;
-        fs::create_dir_all(root.join("modules"))?;
-        let mut tree = Tree { root: std::path::absolute(root)?, units: Vec::new() };
+        let mut tree = Tree::empty(root)?;
         headers.iter().try_for_each(|folder| copy_tree(&project_path(folder), &tree.headers()))?;
 
         let optimize = ["none", "performance", "size"][shape.level as usize];
@@ -85,11 +90,12 @@ impl Tree {
                     headers: Some(tree.headers()),
                     defines: defines(features),
                     level: shape.level,
+                    debug: false,
                 });
             }
         }
         fs::write(root.join("shaders.toml"), manifest)?;
-        fs::write(tree.database(), tree.commands())?;
+        tree.write_database()?;
         Ok(tree)
     }
 
@@ -103,10 +109,14 @@ impl Tree {
 
     /// Where the compilation database puts the module of the unit at `index`.
     pub fn output(&self, index: usize) -> PathBuf {
-        self.root.join(format!("modules/{index:06}.spv"))
+        self.modules().join(format!("{index:06}.spv"))
     }
 
-    fn commands(&self) -> String {
+    pub fn modules(&self) -> PathBuf {
+        self.root.join("modules")
+    }
+
+    pub fn write_database(&self) -> Result<()> {
         let entry = |(index, unit): (usize, &Unit)| {
             let [file, output] = [&unit.file, &self.output(index)].map(|p| p.display().to_string());
             let mut arguments = vec!["glslc".to_owned()];
@@ -117,7 +127,7 @@ impl Tree {
                 .to_string()
         };
         let entries: Vec<_> = self.units.iter().enumerate().map(entry).collect();
-        format!("[\n{}\n]\n", entries.join(",\n"))
+        Ok(fs::write(self.database(), format!("[\n{}\n]\n", entries.join(",\n")))?)
     }
 }
 

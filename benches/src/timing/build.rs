@@ -93,22 +93,18 @@ impl Peers {
     }
 
     /// The seconds of libshaderc and of glslc.
-    fn time(&self, tree: &Tree, units: &[Unit]) -> Result<[Option<f64>; 2]> {
+    fn time(&self, units: &[Unit]) -> Result<[Option<f64>; 2]> {
         fs::create_dir(&self.output)?;
         let libshaderc =
-            self.libshaderc.as_ref().map(|program| self.time_libshaderc(program, tree, units));
+            self.libshaderc.as_ref().map(|program| self.time_libshaderc(program, units));
         let glslc = self.glslc.then(|| self.time_glslc(units));
         fs::remove_dir_all(&self.output)?;
         Ok([libshaderc.transpose()?, glslc.transpose()?])
     }
 
-    fn time_libshaderc(&self, program: &Native, tree: &Tree, units: &[Unit]) -> Result<f64> {
+    fn time_libshaderc(&self, program: &Native, units: &[Unit]) -> Result<f64> {
         let job = |(index, unit): (usize, &Unit)| {
-            let paths = [&unit.file, &self.output.join(format!("{index}.spv")), &tree.headers()];
-            let mut fields = paths.map(|path| path.display().to_string()).to_vec();
-            fields.push(unit.level.flag());
-            fields.extend(unit.definitions());
-            fields.join("\t") + "\n"
+            unit.batch_job(&self.output.join(format!("{index}.spv")))
         };
         let jobs = self.output.join("jobs");
         fs::write(&jobs, units.iter().enumerate().map(job).collect::<String>())?;
@@ -139,14 +135,14 @@ pub fn run(shape: Shape, runs: usize) -> Result<()> {
     );
 
     let cold = time_builds(&tree, runs, &["--no-cache"], || remove_modules(&tree))?;
-    print_row("cold", cold, None, peers.time(&tree, &tree.units)?);
+    print_row("cold", cold, None, peers.time(&tree.units)?);
     time_builds(&tree, 1, &[], || Ok(()))?;
     print_row("nothing changed", time_builds(&tree, runs, &[], || Ok(()))?, None, [None; 2]);
     for edit in &EDITS {
         let build = time_builds(&tree, runs, &[], || edit.apply(&tree))?;
         let (watch, written) = time_watch(&tree, runs, edit)?;
         ensure!(written == build.1, "watch wrote {written} modules, and build {}", build.1);
-        print_row(edit.name, build, Some(watch), peers.time(&tree, edit.includers(&tree))?);
+        print_row(edit.name, build, Some(watch), peers.time(edit.includers(&tree))?);
     }
     println!("\nqueries that run after a {}: {:?}", COMMENT.name, queries_after(&tree, &COMMENT)?);
     Ok(())

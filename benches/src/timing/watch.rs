@@ -26,6 +26,12 @@ pub struct Watcher {
 impl Watcher {
     /// Starts one, and waits for its first build.
     pub fn start(arguments: &[&Path]) -> Result<Watcher> {
+        let watcher = Watcher::spawn(arguments)?;
+        watcher.settle()?;
+        Ok(watcher)
+    }
+
+    pub fn spawn(arguments: &[&Path]) -> Result<Watcher> {
         let (reader, writer) = std::io::pipe()?;
         let mut command = product()?;
         command.arg("watch").args(arguments).stdin(Stdio::null());
@@ -36,17 +42,21 @@ impl Watcher {
             let mut lines = BufReader::new(reader).lines().map_while(Result::ok);
             lines.try_for_each(|line| sender.send((Instant::now(), line)))
         });
-        let watcher = Watcher { process, lines };
-        watcher.settle()?;
-        Ok(watcher)
+        Ok(Watcher { process, lines })
     }
 
-    /// Waits until it has reported a build, and gives the time of its last line.
-    pub fn settle(&self) -> Result<Instant> {
+    /// Waits until it has reported a build, and gives its last line with the time of that.
+    pub fn last_line(&self) -> Result<(Instant, String)> {
         let mut last = self.lines.recv_timeout(PATIENCE).context("watch reported no build")?;
         while let Ok(line) = self.lines.recv_timeout(QUIET) {
             last = line;
         }
+        Ok(last)
+    }
+
+    /// The time at which a build ends, which must succeed.
+    pub fn settle(&self) -> Result<Instant> {
+        let last = self.last_line()?;
         ensure!(!last.1.contains("error") && !last.1.contains("failed"), "watch said: {}", last.1);
         Ok(last.0)
     }
