@@ -1,4 +1,4 @@
-//! The other programs that are run: shaderc-watch itself, glslc, and the two in `native/`.
+//! The other programs that are run: shaderc-watch itself, glslc, and those in `native/`.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -50,6 +50,10 @@ pub struct Native(tempfile::TempDir);
 impl Native {
     pub fn libshaderc_batch() -> Result<Native> {
         Native::build("c++", "libshaderc-batch.cpp", &["-std=c++20", "-pthread", "-lshaderc"])
+    }
+
+    pub fn referee() -> Result<Native> {
+        Native::build("c++", "referee.cpp", &["-std=c++20", "-lshaderc", "-lSPIRV-Tools-shared"])
     }
 
     pub fn vulkan_host() -> Result<Native> {
