@@ -309,6 +309,8 @@ pub struct CodeOptions {
     pub nan_clamp: bool,
     /// `discard` is `OpTerminateInvocation` also in SPIR-V 1.6.
     pub discard_is_terminate: bool,
+    /// Every texture comes with its sampler, and the samplers of the source are left out.
+    pub combined_samplers: bool,
 }
 
 impl CodeOptions {

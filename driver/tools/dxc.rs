@@ -18,8 +18,6 @@ struct Settings {
     options: Options,
     hlsl: HlslOptions,
     wants_spirv: bool,
-    /// The major and minor number of the profile.
-    model: Option<(u8, u8)>,
     inputs: Vec<String>,
     module: Option<PathBuf>,
     listing: Option<PathBuf>,
@@ -183,12 +181,14 @@ fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
 fn profile(settings: &mut Settings, words: &mut Words) -> Option<()> {
     let (kind, model) = words.value.split_once('_')?;
     let model = match *model.as_bytes() {
-        [major @ b'4'..=b'6', b'_', minor @ b'0'..=b'9'] => (major - b'0', minor - b'0'),
+        // DXC takes older models for 6.0.
+        [b'4' | b'5', b'_', b'0' | b'1'] => 0,
+        [b'6', b'_', minor @ b'0'..=b'9'] => minor - b'0',
         _ => return None,
     };
     settings.options.stage = find(PROFILES, kind)?;
     settings.hlsl.is_library = settings.options.stage.is_none();
-    set(&mut settings.model, Some(model.max((6, 0))))
+    set(&mut settings.hlsl.shader_model, Some(model))
 }
 
 fn define(settings: &mut Settings, words: &mut Words) -> Option<()> {
@@ -272,9 +272,9 @@ impl Settings {
                 compiles && !self.wants_spirv,
                 "this compiler does not produce DXIL; add -spirv for SPIR-V",
             ),
-            (compiles && self.model.is_none(), "the target profile is missing, as in -T ps_6_0"),
+            (compiles && self.hlsl.shader_model.is_none(), "the target profile is missing, as in -T ps_6_0"),
             (
-                self.hlsl.sixteen_bit_types && self.model.is_some_and(|model| model < (6, 2)),
+                self.hlsl.sixteen_bit_types && self.hlsl.shader_model.is_some_and(|minor| minor < 2),
                 "-enable-16bit-types needs shader model 6.2 or later",
             ),
         ];
@@ -287,13 +287,6 @@ impl Settings {
         let interface = &mut options.interface;
         interface.entry_point =
             interface.entry_point.take().or(interface.source_entry_point.clone());
-        let numbers =
-            self.model.into_iter().flat_map(|(major, minor)| [("MAJOR", major), ("MINOR", minor)]);
-        let model = numbers.map(|(part, number)| Macro::Define {
-            name: format!("__SHADER_TARGET_{part}"),
-            value: number.to_string(),
-        });
-        options.preprocessor.macros.splice(..0, model);
         let sources = self.inputs.iter().map(|name| Source::File(name.into())).collect();
         Request { directory: directory.to_owned(), sources, options }
     }

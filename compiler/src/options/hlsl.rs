@@ -1,5 +1,7 @@
 //! The options of HLSL sources.
 
+use super::{Stage, Target};
+
 /// Whose bindings, locations, block layouts and reflected names a module has, where the two
 /// established compilers differ.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,11 +16,11 @@ pub enum Conventions {
 /// A version of the language, as DXC's `-HV` names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum HlslVersion {
-    V2016,
-    V2017,
-    V2018,
-    V2021,
-    V202x,
+    V2016 = 2016,
+    V2017 = 2017,
+    V2018 = 2018,
+    V2021 = 2021,
+    V202x = 2029,
 }
 
 impl HlslVersion {
@@ -64,6 +66,8 @@ pub struct HlslOptions {
     pub conventions: Conventions,
     /// See [`HlslOptions::version`].
     pub chosen_version: Option<HlslVersion>,
+    /// The minor number of shader model 6, which only a macro tells. It is 8 if none.
+    pub shader_model: Option<u8>,
     pub layout: BufferLayout,
     pub preferred: Preferred,
     /// The entry points are the functions that have a `[shader("...")]` attribute.
@@ -85,8 +89,6 @@ pub struct HlslOptions {
     pub alphabetical_locations: bool,
     /// Each element of an array of textures or samplers is a resource of its own.
     pub flatten_arrays: bool,
-    /// Every texture comes with its sampler, and the samplers of the source are left out.
-    pub combined_samplers: bool,
     /// A writable texture has no format unless an attribute gives it one.
     pub unknown_image_formats: bool,
     /// The module says which semantic each variable has, and which counter each buffer.
@@ -98,7 +100,40 @@ pub struct HlslOptions {
     pub shift_by_register: bool,
 }
 
+/// DXC's number of each kind of shader, by the end of its macro's name.
+const STAGE_MACROS: &[(&str, Option<Stage>, u16)] = &[
+    ("PIXEL", Some(Stage::Fragment), 0),
+    ("VERTEX", Some(Stage::Vertex), 1),
+    ("GEOMETRY", Some(Stage::Geometry), 2),
+    ("HULL", Some(Stage::TessControl), 3),
+    ("DOMAIN", Some(Stage::TessEvaluation), 4),
+    ("COMPUTE", Some(Stage::Compute), 5),
+    ("LIBRARY", None, LIBRARY),
+    ("MESH", Some(Stage::Mesh), 13),
+    ("AMPLIFICATION", Some(Stage::Task), 14),
+];
+const LIBRARY: u16 = 6;
+
 impl HlslOptions {
+    /// The value of a macro that DXC defines, under its conventions.
+    pub fn predefined(&self, name: &str, stage: Option<Stage>, target: Target) -> Option<u16> {
+        let own = STAGE_MACROS.iter().find(|row| row.1 == stage);
+        Some(match name {
+            _ if self.conventions != Conventions::Dxc => return None,
+            "__spirv__" | "__hlsl_dx_compiler" | "__SPIRV_MAJOR_VERSION__" => 1,
+            "__SPIRV_MINOR_VERSION__" => target.spirv.0.into(),
+            "__HLSL_ENABLE_16_BIT" if self.sixteen_bit_types => 1,
+            "__HLSL_VERSION" => self.version() as u16,
+            "__SHADER_TARGET_MAJOR" => 6,
+            "__SHADER_TARGET_MINOR" => self.shader_model.unwrap_or(8).into(),
+            "__SHADER_TARGET_STAGE" => own.map_or(LIBRARY, |row| row.2),
+            _ => {
+                let kind = name.strip_prefix("__SHADER_STAGE_")?;
+                STAGE_MACROS.iter().find(|row| row.0 == kind)?.2
+            }
+        })
+    }
+
     /// The chosen version, or else the one that the conventions' compiler takes.
     pub fn version(&self) -> HlslVersion {
         self.chosen_version.unwrap_or(match self.conventions {

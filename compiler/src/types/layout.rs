@@ -41,6 +41,17 @@ pub fn vector_offset(ty: Type, from: u32) -> Option<u32> {
     })
 }
 
+impl Packing {
+    /// The same, but that a vector need only keep within 16 bytes.
+    pub fn relaxed(self) -> Packing {
+        match self {
+            Packing::Std140 => Packing::RelaxedStd140,
+            Packing::Std430 => Packing::RelaxedStd430,
+            other => other,
+        }
+    }
+}
+
 impl Rules {
     pub fn new(packing: Packing) -> Rules {
         Rules { packing, row_major: false }
