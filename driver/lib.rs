@@ -33,3 +33,6 @@ mod report;
 mod watch;
 
 pub mod cli;
+
+#[doc(hidden)]
+pub use tools::libshaderc;

@@ -21,15 +21,27 @@ use crate::reflect::Reflection;
 use crate::source::Db;
 use database::Database;
 use job::Job;
-use salsa::Setter;
+use salsa::{Database as _, Setter};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A refresh began on another handle; drop this one so that it can go on.
+/// A [`Canceller`] was used, or a refresh began on another handle and waits for this one to go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cancelled;
+
+/// Stops a session's work from another thread.
+#[derive(Clone)]
+pub struct Canceller(salsa::CancellationToken);
+
+impl Canceller {
+    /// Has the running compile, or else the next one, give [`Cancelled`] at its next query. One that
+    /// is just ending a stage may miss it, and run to its end.
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+}
 
 /// A database of all that was compiled. A clone is a handle for another thread.
 #[derive(Clone)]
@@ -97,6 +109,11 @@ impl Session {
             }
         }
         changed
+    }
+
+    /// For this handle, and not for its clones.
+    pub fn canceller(&self) -> Canceller {
+        Canceller(self.0.cancellation_token())
     }
 
     /// Every path that was read or looked for.
