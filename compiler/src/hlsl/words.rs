@@ -74,7 +74,7 @@ const fn scalar(name: &'static str, scalar: Scalar) -> Row {
 }
 
 const fn minimum(name: &'static str, scalar: Scalar) -> Row {
-    ty(name, Builtin::Numeric(Component { scalar, is_minimum: true }, Shape::Scalar))
+    ty(name, Builtin::Numeric(Component::minimum(scalar), Shape::Scalar))
 }
 
 const fn object(name: &'static str, kind: ObjectKind) -> Row {
