@@ -1,5 +1,14 @@
 //! Calls of built-in functions and methods.
 
+mod atomic;
+mod buffer;
+mod intrinsic;
+mod matrix;
+mod sample;
+mod texture;
+
+pub use buffer::append_signature;
+
 use crate::hlsl::template::Argument;
 use crate::hlsl::types::{ObjectKind, Ty};
 use crate::hlsl::{intrinsics, methods};

@@ -1,0 +1,173 @@
+//! The methods of structured buffers, byte-address buffers and streams.
+
+use super::MethodCall;
+use crate::hlsl::intrinsics::END_PRIMITIVE;
+use crate::hlsl::methods::Method;
+use crate::hlsl::types::{Buffer, Component, Ty};
+use crate::spirv::StorageClass;
+use crate::tree::intrinsic::AtomicOp;
+use crate::tree::{ExprKind, Intrinsic, Parameter, Signature};
+use crate::types::layout::Rules;
+use crate::types::{BinaryOp, Flags, Precision, Qualifiers, Type, Types};
+use crate::typing::hlsl::checker::Checker;
+use crate::typing::hlsl::problems;
+use crate::typing::hlsl::value::Value;
+
+/// The function that writes a vertex to the outputs, which only the entry point knows.
+pub fn append_signature(types: &Types, vertex: Type) -> Signature {
+    let qualifiers = Qualifiers { flags: Flags::IN, ..Qualifiers::default() };
+    Signature {
+        name: types.symbols.intern("@Append"),
+        parameters: [Parameter { ty: vertex, qualifiers }].into(),
+        result: Type::Void,
+        result_precision: Precision::None,
+        instruction: None,
+    }
+}
+
+impl Checker<'_> {
+    fn buffer_data(&mut self, buffer: Value) -> Value {
+        let block = self.resource(buffer);
+        self.member(block, 0, Ty::Void)
+    }
+
+    pub(in crate::typing::hlsl) fn buffer_element(
+        &mut self,
+        buffer: Value,
+        index: Value,
+        ty: Ty,
+    ) -> Value {
+        let is_float = index.ty.component().is_some_and(|it| it.scalar.is_float());
+        let index = if is_float { self.with_component(index, Component::UINT) } else { index };
+        let index = self.index(index);
+        if self.tables.is_unsized(ty) {
+            // Such a struct is the block itself.
+            return match self.known_integer(index) {
+                Some(0) => self.resource(buffer).seen_as(ty),
+                _ => self.fail(problems::only_element(self.show(ty))),
+            };
+        }
+        let data = self.buffer_data(buffer);
+        if index.ty == Ty::Error { index } else { self.element(data, index, ty) }
+    }
+
+    /// None if the buffer has no such method.
+    pub(super) fn buffer_method(&mut self, buffer: Buffer, call: &MethodCall) -> Option<Value> {
+        use Buffer::*;
+        let MethodCall { object, element, arguments, .. } = *call;
+        let result = match (call.method, buffer, arguments) {
+            (Method::GetDimensions, _, _) => self.buffer_dimensions(buffer, call),
+            (Method::Load(_), Bytes | RwBytes, _)
+            | (Method::Store(_) | Method::Interlocked(_), RwBytes, _) => self.byte_method(call),
+            (Method::Load(1), Structured | RwStructured, &[index]) => {
+                Some(self.buffer_element(object, index, element))
+            }
+            (Method::IncrementCounter, RwStructured, []) => Some(self.step_counter(object, true)),
+            (Method::DecrementCounter, RwStructured, []) => Some(self.step_counter(object, false)),
+            (Method::Append, Append, &[value]) => {
+                let (object, value) = (self.hold(object), self.coerce(value, element));
+                let index = self.step_counter(object, true);
+                let place = self.buffer_element(object, index, element);
+                Some(self.store(place, value).seen_as(Ty::Void))
+            }
+            (Method::Consume, Consume, []) => {
+                let object = self.hold(object);
+                let index = self.step_counter(object, false);
+                Some(self.buffer_element(object, index, element))
+            }
+            (Method::Load(1), Structured | RwStructured, _) | (Method::Append, Append, _) => None,
+            _ => return None,
+        };
+        Some(result.unwrap_or_else(|| self.no_overload(call.name, arguments)))
+    }
+
+    /// The index of the element that is added or taken.
+    fn step_counter(&mut self, buffer: Value, is_up: bool) -> Value {
+        let buffer = self.hold(buffer);
+        let block = self.counter(buffer);
+        let (count, step) =
+            (self.member(block, 0, Ty::UINT), self.uint(if is_up { 1 } else { u32::MAX }));
+        let old = self.intrinsic(Intrinsic::Atomic(AtomicOp::Add), Ty::UINT, &[count, step]);
+        if is_up { old } else { self.binary(BinaryOp::Add, old, step) }
+    }
+
+    fn buffer_dimensions(&mut self, buffer: Buffer, call: &MethodCall) -> Option<Value> {
+        (!self.tables.is_unsized(call.element)).then_some(())?;
+        let data = self.buffer_data(call.object);
+        let length = self.add(ExprKind::Length(data.id), Ty::UINT);
+        let rules = Rules {
+            row_major: self[data].flags.contains(Flags::ROW_MAJOR),
+            ..Rules::new(self.packing(StorageClass::StorageBuffer))
+        };
+        let stride = self.uint(rules.array_stride(self.types, self.held(call.element)));
+        match (matches!(buffer, Buffer::Bytes | Buffer::RwBytes), call.arguments) {
+            (true, &[bytes]) => {
+                let size = self.binary(BinaryOp::Multiply, length, stride);
+                self.output(bytes, size);
+            }
+            (false, &[count, bytes]) => {
+                self.output(count, length);
+                self.output(bytes, stride);
+            }
+            _ => return None,
+        }
+        Some(self.nothing())
+    }
+
+    fn byte_method(&mut self, call: &MethodCall) -> Option<Value> {
+        let (&address, rest) = call.arguments.split_first()?;
+        let (buffer, address, two) =
+            (self.hold(call.object), self.coerce(address, Ty::UINT), self.uint(2));
+        let mut first = self.binary(BinaryOp::ShiftRight, address, two);
+        if let Method::Load(2..) | Method::Store(2..) = call.method {
+            first = self.hold(first);
+        }
+        let word = |checker: &mut Self, offset: u32| {
+            let step = checker.uint(offset);
+            let index =
+                if offset == 0 { first } else { checker.binary(BinaryOp::Add, first, step) };
+            checker.buffer_element(buffer, index, Ty::UINT)
+        };
+        match (call.method, rest) {
+            (Method::Load(1), []) => Some(word(self, 0)),
+            (Method::Load(count), []) => {
+                Some(self.compose_with(Ty::lanes(Component::UINT, count), word))
+            }
+            (Method::Store(count), &[value]) => {
+                let value = self.coerce(value, Ty::lanes(Component::UINT, count));
+                let value = if count > 1 { self.copy(value) } else { value };
+                for offset in 0..count.into() {
+                    let (place, part) = (word(self, offset), self.part(value, offset));
+                    self.set(place, part);
+                }
+                Some(self.nothing())
+            }
+            (Method::Interlocked(op), _)
+                if (op.data_count()..=op.data_count() + 1).contains(&rest.len()) =>
+            {
+                let place = word(self, 0);
+                Some(self.interlocked(call.name, op, place, rest))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn stream_method(&mut self, call: &MethodCall) -> Option<Value> {
+        Some(match (call.method, call.arguments) {
+            (Method::Append, &[vertex]) => {
+                let vertex = self.coerce(vertex, call.element);
+                let signature = append_signature(self.types, self.held(call.element));
+                self.call_signature(
+                    self.declarations.signatures.intern(signature),
+                    Ty::Void,
+                    &[vertex],
+                )
+            }
+            (Method::RestartStrip, []) => self.instruction(END_PRIMITIVE, Ty::Void, &[]),
+            (Method::Append | Method::RestartStrip, _) => {
+                self.no_overload(call.name, call.arguments)
+            }
+            _ => return None,
+        })
+    }
+}
