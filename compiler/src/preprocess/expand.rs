@@ -331,7 +331,8 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             } else if let Some(index) = definition.parameter(next.token()) {
                 let is_pasted = pasted_to.is_some() || body.tokens.first() == Some(&Token::PASTE);
                 // In HLSL, glslang expands what it pastes, as Microsoft's first compiler did.
-                let is_pasted = is_pasted && self.setup.hlsl != Some(Conventions::Glslang);
+                let is_pasted = is_pasted
+                    && self.setup.hlsl.is_none_or(|hlsl| hlsl.conventions != Conventions::Glslang);
                 let argument = &mut arguments[index];
                 let range =
                     if is_pasted { argument.written.clone() } else { self.expanded(argument) };

@@ -23,7 +23,7 @@ pub use trace::Trace;
 use crate::base::{Place, Symbol};
 use crate::glsl::Extensions;
 use crate::lex::Token;
-use crate::options::{Conventions, Stage, Target, Version};
+use crate::options::{HlslOptions, Stage, Target, Version};
 use crate::source::{Db, EntryId, FolderId};
 use run::Preprocessor;
 use std::sync::Arc;
@@ -45,7 +45,7 @@ pub struct Setup {
     pub include_paths: Vec<FolderId>,
     pub glslang_includes: bool,
     /// The source is HLSL, as this compiler reads it.
-    pub hlsl: Option<Conventions>,
+    pub hlsl: Option<HlslOptions>,
     pub forced_version: Option<Version>,
     pub stage: Option<Stage>,
     pub default_stage: Option<Stage>,

@@ -145,7 +145,9 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             _ if !lex::may_be_predefined(name) => return None,
             "__LINE__" => return Some(Macro::Line),
             "__FILE__" => return Some(Macro::File),
-            _ if self.setup.hlsl.is_some() && name != "VULKAN" => return None,
+            _ if let Some(hlsl) = self.setup.hlsl.filter(|_| name != "VULKAN") => {
+                (hlsl.predefined(name, self.stage(), self.setup.target)?, true)
+            }
             "__VERSION__" => (version.number, true),
             "VULKAN" => (100, is_vulkan),
             "GL_SPIRV" => (100, !is_vulkan),

@@ -138,7 +138,7 @@ fn input<'db>(db: &'db dyn Db, request: &Request, source: &Source) -> Input<'db>
         preamble: preamble.map(|text| files.text(db, root, Path::new("<preamble>"), text)),
         include_paths: options.include_paths.iter().map(|path| folder(path)).collect(),
         glslang_includes: options.glslang_includes,
-        hlsl: request.options.language.hlsl.map(|hlsl| hlsl.conventions),
+        hlsl: request.options.language.hlsl,
         forced_version: options.forced_version,
         stage: request.options.stage,
         default_stage: request.options.default_stage,

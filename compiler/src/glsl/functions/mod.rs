@@ -29,6 +29,7 @@ pub use subgroup::extended_type_gate;
 
 use crate::base::name_index::{NameIndex, name_index};
 use crate::options::Version;
+use crate::tree::intrinsic::Instruction;
 
 /// The name under which the variables that calls name by their location are also declared.
 pub const PAYLOADS: &str = "#payloads";
@@ -76,6 +77,20 @@ static INDEX: NameIndex<2048> = name_index!(ROWS);
 #[inline]
 pub fn overloads(name: &str) -> impl Iterator<Item = &'static Builtin> {
     INDEX.candidates(name).map(|row| &ROWS[row]).filter(move |row| row.name == name)
+}
+
+/// The instruction of a function, for the constant tables of other languages. A name that has
+/// none fails the build.
+pub const fn instruction_of(name: &str) -> &'static Instruction {
+    let mut row = 0;
+    loop {
+        if let Action::Instruction(instruction) = &ROWS[row].action
+            && ROWS[row].name.eq_ignore_ascii_case(name)
+        {
+            return instruction;
+        }
+        row += 1;
+    }
 }
 
 /// Whether the language of this version, with no extension, has a function of this name.

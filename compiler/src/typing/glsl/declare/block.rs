@@ -203,7 +203,8 @@ impl Checker<'_> {
             let gate = Gate::extension(&[EXT_scalar_block_layout]);
             self.require(gate, Subject::Phrase("`std430` on a uniform block"), stated.token);
         }
-        Some(rules)
+        let is_relaxed = self.context.options.hlsl_offsets;
+        Some(if is_relaxed { Rules { packing: rules.packing.relaxed(), ..rules } } else { rules })
     }
 
     /// The type of a block and the names of its members. `qualifiers` are those of its variable.
