@@ -12,9 +12,15 @@ mod engine;
 
 mod timing;
 
+mod table;
+
 mod device;
 
 mod programs;
+
+mod mutants;
+
+mod limits;
 
 use std::path::PathBuf;
 
@@ -62,13 +68,24 @@ enum Command {
         #[arg(long, default_value_t = 30)]
         edits: usize,
     },
+    /// Time every way into the product on several workloads, beside glslc and libshaderc
+    Table(table::Arguments),
     /// Run random compute programs at each level, and compare the buffers with glslc's
     Programs(programs::Arguments),
+    /// Compile half-typed shaders: each must give errors or a valid module
+    Mutants(mutants::Arguments),
+    /// Measure how time and memory grow with the input, and how quickly too much is refused
+    Limits(limits::Arguments),
     /// Run the shaders of assets/ at each level, and compare the pictures with glslc's
     Pictures {
         /// A folder for the pictures
         #[arg(long)]
         save: Option<PathBuf>,
+    },
+    /// Run HLSL compute shaders, and compare what they write with their comments
+    Expectations {
+        /// A shader, or a folder of them
+        path: PathBuf,
     },
     /// Time our -O modules on the driver, beside glslc's
     RunTime {
@@ -94,8 +111,12 @@ fn main() -> Result<()> {
         Command::Build { shape, runs } => timing::build::run(shape, runs),
         Command::InProcess { tree, runs } => timing::in_process::run(&tree, runs),
         Command::Watch { tree, edits } => timing::watch::run(&tree, edits),
+        Command::Table(arguments) => table::run(&arguments),
         Command::Programs(arguments) => programs::run(&arguments),
+        Command::Mutants(arguments) => mutants::run(arguments),
+        Command::Limits(arguments) => limits::run(&arguments),
         Command::Pictures { save } => device::pictures::run(save.as_deref()),
+        Command::Expectations { path } => device::expectations::run(&path),
         Command::RunTime { runs } => device::run_time::run(runs),
     }
 }
