@@ -9,6 +9,8 @@ mod console;
 
 mod disk;
 
+mod interrupt;
+
 mod problem;
 
 mod spelling;
@@ -38,4 +40,4 @@ mod watch;
 pub mod cli;
 
 #[doc(hidden)]
-pub use tools::libshaderc;
+pub mod readers;

@@ -13,6 +13,8 @@ pub struct Problem(pub Box<Diagnostic>);
 pub type Result<T> = std::result::Result<T, Problem>;
 
 impl Problem {
+    pub const CANNOT_WRITE: &str = "cannot_write";
+
     pub fn new(code: &'static str, message: impl Display) -> Problem {
         Problem(Box::new(Diagnostic {
             severity: Severity::Error,
@@ -32,7 +34,7 @@ impl Problem {
 
     pub fn cannot_write(path: &Path, error: impl Display) -> Problem {
         Problem::new(
-            "cannot_write",
+            Problem::CANNOT_WRITE,
             format!("cannot write to {}: {error}", crate::disk::shown(path)),
         )
     }
@@ -44,6 +46,11 @@ impl Problem {
 
     pub fn is_error(&self) -> bool {
         self.0.severity == Severity::Error
+    }
+
+    /// Whether it may pass with no change to the project, as a full disk does.
+    pub fn is_failed_write(&self) -> bool {
+        self.0.code == Problem::CANNOT_WRITE
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Problem {

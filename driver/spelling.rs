@@ -1,7 +1,8 @@
 //! How options are spelled, the same on every command line and in the manifest.
 
-use crate::compiler::options::{Macro, Profile, SpirvVersion, Stage, Target, Version};
-use std::path::Path;
+use crate::compiler::options::{Macro, Profile, SpirvVersion, Target, Version};
+
+pub use crate::compiler::session::{is_hlsl, stage_of, without_language};
 
 /// `vulkan1.2` or `opengl`.
 pub fn target(name: &str) -> Option<Target> {
@@ -43,20 +44,4 @@ pub fn language_version(name: &str) -> Option<Version> {
 pub fn define(text: &str) -> Macro {
     let (name, value) = text.split_once('=').unwrap_or((text, ""));
     Macro::Define { name: name.to_owned(), value: value.to_owned() }
-}
-
-/// `x.frag` for `x.frag.glsl` or `x.frag.hlsl`.
-pub fn without_language(name: &str) -> &str {
-    name.strip_suffix(".glsl").or(name.strip_suffix(".hlsl")).unwrap_or(name)
-}
-
-pub fn is_hlsl(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "hlsl")
-}
-
-/// The stage of `x.frag`, `x.frag.glsl` or `x.frag.hlsl`.
-pub fn stage_of(path: &Path) -> Option<Stage> {
-    let name = path.file_name()?.to_string_lossy();
-    let (_, extension) = without_language(&name).rsplit_once('.')?;
-    Stage::from_extension(extension)
 }

@@ -4,20 +4,20 @@
 //! file beside the build state. A new version takes changed modules from the spool and the others
 //! from the old store, so units need no files of their own.
 
-use super::state::BundleRecord;
+use super::state::{BundleRecord, Journal};
 use super::{Cause, State, Status};
 use crate::output::depfile::Rule;
 use crate::output::{Written, file};
 use crate::pack::embed::Container;
 use crate::pack::file::{Contents, Module, PackFile, Spool};
-use crate::plan::{Bundle, Plan, stable_hash};
+use crate::plan::{Bundle, Plan, spare, stable_hash};
 use crate::problem::{Problem, Result};
 use parking_lot::Mutex;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
 
 /// The modules that changed since the bundles were last written.
 #[derive(Default)]
@@ -31,6 +31,10 @@ impl Waiting {
             none => none.insert(Spool::new(folder)?).add(digest, module),
         };
         add().map_err(|error| Problem::cannot_write(folder, error))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().is_none()
     }
 
     fn has(&self, digest: u128) -> bool {
@@ -50,7 +54,7 @@ pub fn check(plan: &Plan, state: &mut State, waiting: &Waiting) {
         for &member in &bundle.members {
             let record = &mut state.records[member];
             if record.module.take_if(|digest| !waiting.has(*digest)).is_some()
-                && record.status != Status::Failed
+                && !record.has_failed()
             {
                 record.outdate(Cause::Output(bundle.path.clone()));
             }
@@ -58,38 +62,55 @@ pub fn check(plan: &Plan, state: &mut State, waiting: &Waiting) {
     }
 }
 
-/// Writes the bundles whose contents changed.
-pub fn write(plan: &Plan, state: &mut State, waiting: Waiting) -> Vec<Problem> {
-    let spool = waiting.0.into_inner();
-    let mut saved = std::mem::take(&mut state.bundles);
-    let mut problems = Vec::new();
-    for (bundle, saved) in plan.bundles.iter().zip(&mut saved) {
-        let rule = bundle.has_depfile.then(|| rule(bundle, state));
-        let members = bundle
-            .members
-            .iter()
-            .map(|&member| (plan.units[member].id, state.records[member].module));
-        let contents = stable_hash((bundle.container, members.collect::<Vec<_>>(), &rule));
-        if saved.contents == Some(contents) {
-            continue;
-        }
-        saved.contents = None;
-        state.is_unsaved = true;
-        match (Writer { plan, state, spool: spool.as_ref(), bundle }).write(rule, saved) {
-            Ok(()) => saved.contents = Some(contents),
-            Err(error) => problems.push(Problem::cannot_write(&bundle.path, error)),
-        }
-    }
-    state.bundles = saved;
-    problems
+/// A hash of all that a bundle's files depend on, and its depfile.
+fn contents(plan: &Plan, state: &State, bundle: &Bundle) -> (u64, Option<String>) {
+    let rule = || {
+        Rule::absolute(&bundle.path)
+            .text_for(BTreeSet::from_iter(sources(bundle, state)).into_iter())
+    };
+    let rule = bundle.has_depfile.then(rule);
+    let member = |&member: &usize| (plan.units[member].id, state.records[member].module);
+    let members: Vec<_> = bundle.members.iter().map(member).collect();
+    (stable_hash((bundle.container, members, &rule)), rule)
 }
 
-/// The bundle's depfile.
-fn rule(bundle: &Bundle, state: &State) -> String {
+/// The files that a bundle's members read, some more than once.
+fn sources<'a>(bundle: &Bundle, state: &'a State) -> impl Iterator<Item = &'a Path> + use<'a> {
     let lists: FxHashSet<_> =
         bundle.members.iter().filter_map(|&member| state.records[member].inputs).collect();
-    let files: BTreeSet<_> = lists.into_iter().flat_map(|list| state.inputs.files(list)).collect();
-    Rule::absolute(&bundle.path).text_for(files.into_iter())
+    lists.into_iter().flat_map(|list| state.inputs.files(list))
+}
+
+pub fn are_current(plan: &Plan, state: &State) -> bool {
+    let mut pairs = plan.bundles.iter().zip(&state.bundles);
+    pairs.all(|(bundle, saved)| saved.contents == Some(contents(plan, state, bundle).0))
+}
+
+/// Writes the bundles whose contents changed, and gives for each whether that went well.
+pub fn write(
+    plan: &Plan,
+    state: &mut State,
+    waiting: Waiting,
+    journal: &Journal,
+) -> Vec<Result<()>> {
+    let spool = waiting.0.into_inner();
+    let mut saved = std::mem::take(&mut state.bundles);
+    let write = |(bundle, saved): (&Bundle, &mut BundleRecord)| {
+        let (contents, rule) = contents(plan, state, bundle);
+        if saved.contents == Some(contents) {
+            return None;
+        }
+        saved.contents = None;
+        let writer = Writer { plan, state, spool: spool.as_ref(), bundle, journal };
+        let written = spare(&bundle.path, sources(bundle, state)).and_then(|()| {
+            writer.write(rule, saved).map_err(|error| Problem::cannot_write(&bundle.path, error))
+        });
+        Some(written.map(|()| saved.contents = Some(contents)))
+    };
+    let outcomes: Vec<_> = plan.bundles.par_iter().zip(&mut saved).filter_map(write).collect();
+    state.bundles = saved;
+    state.is_unsaved |= !outcomes.is_empty();
+    outcomes
 }
 
 struct Writer<'a> {
@@ -97,44 +118,35 @@ struct Writer<'a> {
     state: &'a State,
     spool: Option<&'a Spool>,
     bundle: &'a Bundle,
+    journal: &'a Journal<'a>,
 }
 
 impl Writer<'_> {
     fn write(&self, rule: Option<String>, saved: &mut BundleRecord) -> io::Result<()> {
-        let Bundle { container, path, .. } = self.bundle;
-        let store: Arc<Path> = match container {
-            Container::Pack => path.clone(),
-            _ => self
-                .plan
-                .state_file
-                .with_extension(format!("{:016x}.pack", stable_hash(path)))
-                .into(),
-        };
+        let Bundle { container, path, members, .. } = self.bundle;
+        let store = self.plan.store_of(self.bundle);
         let old = PackFile::open(&store).ok();
-        let modules = self
-            .bundle
-            .members
-            .iter()
-            .filter_map(|&member| self.module(member, old.as_ref()).transpose());
+        let modules = members.iter().filter_map(|&it| self.module(it, old.as_ref()).transpose());
         let contents =
             Contents::new(modules.collect::<io::Result<_>>()?).map_err(io::Error::other)?;
+        let mut stream = |path, fill: &dyn Fn(&mut dyn io::Write) -> io::Result<()>| {
+            let written =
+                Written::stream_announced(path, fill, |file| self.journal.announce([file]));
+            written.map(|file| file.note_in(&mut saved.written))
+        };
         if *container != Container::Pack {
-            Written::stream(path.clone(), |out| container.write(&contents, path, out))?
-                .note_in(&mut saved.written);
+            stream(path.clone(), &|out| container.write(&contents, path, out))?;
         }
-        Written::stream(store, |out| contents.write_pack(out))?.note_in(&mut saved.written);
+        stream(store, &|out| contents.write_pack(out))?;
 
-        let depfile = path.with_added_extension("d");
+        let depfile = self.bundle.depfile();
         match rule {
-            Some(rule) => Written::update(depfile.into(), rule.as_bytes(), None)?
-                .0
-                .note_in(&mut saved.written),
-            None => saved
-                .written
-                .extract_if(.., |file| *file.path == depfile)
-                .for_each(|file| _ = file.remove()),
+            Some(rule) => stream(depfile, &|out| out.write_all(rule.as_bytes())),
+            None => {
+                let mut former = saved.written.extract_if(.., |file| file.path == depfile);
+                former.try_for_each(|mut file| file.remove().map(drop))
+            }
         }
-        Ok(())
     }
 
     /// A member's key and module. One with errors keeps its last good module, if it has one.

@@ -41,12 +41,12 @@ struct Identity {
 pub struct Findings(Mutex<FxHashMap<Identity, Finding>>);
 
 impl Findings {
-    pub fn add(&self, index: usize, unit: &Unit, diagnostic: Diagnostic) {
+    pub fn add(&self, index: usize, unit: &Unit, diagnostic: &Diagnostic) {
         let file = match &diagnostic.location {
             Some(location) => {
                 tidy(&unit.shader.request.directory.join(&location.path)).into_owned()
             }
-            None if diagnostic.code == "cannot_write" => PathBuf::new(),
+            None if diagnostic.code == Problem::CANNOT_WRITE => PathBuf::new(),
             None => unit.shader.source(),
         };
         let identity = Identity {
@@ -57,9 +57,14 @@ impl Findings {
         };
         let mut findings = self.0.lock();
         match findings.get_mut(&identity) {
-            None => drop(findings.insert(identity, Finding { diagnostic, units: vec![index] })),
+            None => {
+                drop(findings.insert(
+                    identity,
+                    Finding { diagnostic: diagnostic.clone(), units: vec![index] },
+                ))
+            }
             Some(finding) if index < finding.units[0] => {
-                finding.diagnostic = diagnostic;
+                finding.diagnostic = diagnostic.clone();
                 let earlier = std::mem::replace(&mut finding.units[0], index);
                 finding.units.push(earlier);
             }

@@ -56,9 +56,8 @@ fn check_pipeline(plan: &Plan, sessions: &Sessions, pipeline: &Pipeline, finding
                         plan.units[writers[0]].key()
                     ));
                     let readers = readers.iter().filter(|&&reader| plan.units[reader].is_selected);
-                    readers.for_each(|&reader| {
-                        findings.add(reader, &plan.units[reader], (*problem.0).clone())
-                    });
+                    readers
+                        .for_each(|&reader| findings.add(reader, &plan.units[reader], &problem.0));
                 }
             }
         }

@@ -1,12 +1,14 @@
 //! The compiler's database, which frees little, and is therefore replaced when it has grown.
 
 use super::Config;
-use crate::compiler::session::Session;
-use crate::disk::Disk;
+use crate::compiler::session::{Canceller, Session};
+use crate::disk::RegularFiles;
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::thread::{self, ThreadId};
 
 /// Less garbage than this is not worth compiling everything again.
 const SMALL_GARBAGE: usize = 8 << 20;
@@ -14,14 +16,16 @@ const SMALL_GARBAGE: usize = 8 << 20;
 pub struct Sessions {
     config: Config,
     current: Mutex<Current>,
+    /// It reaches the last handle of each thread.
+    pub brake: Brake,
 }
 
 struct Current {
     session: Session,
     /// Counts databases, from one.
     generation: u32,
-    /// Its size when it had first seen every unit.
-    warm_size: Option<usize>,
+    /// The part of its size that edits have added.
+    garbage: usize,
     /// The query runs of earlier databases.
     runs: BTreeMap<String, usize>,
 }
@@ -34,9 +38,9 @@ pub struct Handle {
 
 fn fresh(config: Config) -> Session {
     if config.counts_queries {
-        Session::counting(Arc::new(Disk))
+        Session::counting(Arc::new(RegularFiles))
     } else {
-        Session::new(Arc::new(Disk))
+        Session::new(Arc::new(RegularFiles))
     }
 }
 
@@ -45,7 +49,7 @@ impl Current {
     fn replace(&mut self, config: Config) -> Session {
         self.gather_runs();
         self.generation += 1;
-        self.warm_size = None;
+        self.garbage = 0;
         std::mem::replace(&mut self.session, fresh(config))
     }
 
@@ -58,13 +62,9 @@ impl Current {
 
 impl Sessions {
     pub fn new(config: Config) -> Sessions {
-        let current = Current {
-            session: fresh(config),
-            generation: 1,
-            warm_size: None,
-            runs: BTreeMap::new(),
-        };
-        Sessions { config, current: Mutex::new(current) }
+        let current =
+            Current { session: fresh(config), generation: 1, garbage: 0, runs: BTreeMap::new() };
+        Sessions { config, current: Mutex::new(current), brake: Brake::default() }
     }
 
     pub fn generation(&self) -> u32 {
@@ -77,6 +77,7 @@ impl Sessions {
             (current.session.memory() > self.config.memory).then(|| current.replace(self.config));
         let handle = Handle { session: current.session.clone(), generation: current.generation };
         drop(current);
+        self.brake.0.lock().insert(thread::current().id(), handle.session.canceller());
         handle
     }
 
@@ -86,21 +87,25 @@ impl Sessions {
         (session.memory() < self.config.memory / 4 * 3).then(|| session.clone())
     }
 
-    /// Notes the size of a database that holds what the plan needs.
-    pub fn note_warm(&mut self, has_grown: bool) {
+    /// The generation and the size of the database.
+    pub fn mark(&self) -> (u32, usize) {
+        let current = self.current.lock();
+        (current.generation, current.session.memory())
+    }
+
+    /// Counts this `share` of what was added since a mark as garbage.
+    pub fn note_garbage(&mut self, (generation, size): (u32, usize), share: f64) {
         let current = self.current.get_mut();
-        if has_grown || current.warm_size.is_none() {
-            current.warm_size = Some(current.session.memory());
+        if generation == current.generation {
+            current.garbage +=
+                (current.session.memory().saturating_sub(size) as f64 * share) as usize;
         }
     }
 
     /// Starts afresh if edits have added half as much again as the plan needs.
     pub fn drop_garbage(&mut self) {
         let current = self.current.get_mut();
-        if current
-            .warm_size
-            .is_some_and(|warm| current.session.memory() > warm + SMALL_GARBAGE.max(warm / 2))
-        {
+        if current.garbage > SMALL_GARBAGE.max(current.session.memory() / 3) {
             current.replace(self.config);
         }
     }
@@ -117,5 +122,15 @@ impl Sessions {
         let mut current = self.current.lock();
         current.gather_runs();
         std::mem::take(&mut current.runs)
+    }
+}
+
+/// Cancels the compiles that are running, from any thread.
+#[derive(Clone, Default)]
+pub struct Brake(Arc<Mutex<FxHashMap<ThreadId, Canceller>>>);
+
+impl Brake {
+    pub fn pull(&self) {
+        self.0.lock().values().for_each(Canceller::cancel);
     }
 }

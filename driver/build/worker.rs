@@ -1,156 +1,189 @@
-//! Builds one unit: compiles it, writes its files, and records what happened.
+//! Builds a batch of units: compiles them, writes their files, and records what happened.
 
 use super::bundles::Waiting;
 use super::findings::{Finding, Findings};
-use super::inputs::{Inputs, List};
 use super::reflection;
 use super::sessions::Handle;
-use super::{Config, Record, Status, Trace, Work};
+use super::state::{Inputs, Journal, List};
+use super::{Cause, Config, Observer, Record, Status, Trace, Work};
 use crate::compiler::session::{Compiled, Dependency};
-use crate::output::{Written, file};
+use crate::output::{Writer, Written, file};
 use crate::pack::file::digest;
 use crate::plan::{Plan, Unit};
 use crate::problem::{Problem, Result};
 use parking_lot::Mutex;
+use std::borrow::Cow;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
 /// What the workers of a pass share.
 pub struct Workshop<'a> {
-    plan: &'a Plan,
-    inputs: Mutex<&'a mut Inputs>,
-    waiting: &'a Waiting,
-    trace: &'a Trace,
-    config: Config,
-    findings: Findings,
-    work: Mutex<Work>,
+    pub plan: &'a Plan,
+    pub config: Config,
+    pub observer: &'a dyn Observer,
+    pub trace: &'a Trace,
+    pub inputs: Mutex<&'a mut Inputs>,
+    pub waiting: &'a Waiting,
+    pub journal: Journal<'a>,
+    pub writer: Writer,
+    pub findings: Findings,
+    pub work: Mutex<Work>,
 }
 
-impl<'a> Workshop<'a> {
-    pub fn new(
-        plan: &'a Plan,
-        inputs: &'a mut Inputs,
-        waiting: &'a Waiting,
-        trace: &'a Trace,
-        config: Config,
-    ) -> Self {
-        let (findings, work) = Default::default();
-        Workshop { plan, inputs: Mutex::new(inputs), waiting, trace, config, findings, work }
-    }
+/// A unit's index in the plan, and its record.
+pub type Task<'a> = (usize, &'a mut Record);
 
-    pub fn worker(&self, handle: Handle) -> Worker<'_, 'a> {
-        Worker { shop: self, handle, last_inputs: None, work: Work::default() }
-    }
+/// What a unit that compiled is to write.
+struct Delivery<'a> {
+    module: &'a [u8],
+    digest: u128,
+    /// The module is last, so that whoever waits for it finds the rest in place.
+    files: Vec<(Written, Cow<'a, [u8]>)>,
+}
 
+impl Workshop<'_> {
     pub fn finish(self) -> (Work, Vec<Finding>) {
         (self.work.into_inner(), self.findings.sorted())
     }
-}
 
-pub struct Worker<'s, 'a> {
-    shop: &'s Workshop<'a>,
-    handle: Handle,
-    /// The next unit mostly reads the same files, and then takes no lock.
-    last_inputs: Option<(Vec<Dependency>, List)>,
-    work: Work,
-}
-
-impl Worker<'_, '_> {
-    pub fn build(&mut self, index: usize, record: &mut Record) {
-        let shop = self.shop;
-        let unit = &shop.plan.units[index];
-        let _span = shop.trace.span(|| unit.key());
-        let Ok(mut compiled) = self.handle.session.compile(&unit.request()) else { return };
-        record.status = match compiled
-            .module
-            .as_ref()
-            .map(|words| self.deliver(unit, words, &compiled, record))
-        {
-            Some(Ok(())) => Status::Current,
-            Some(Err(problem)) => {
-                compiled.diagnostics.push(*problem.0);
-                Status::Failed
-            }
-            None => Status::Failed,
+    /// All are compiled before any is written, so that one write to the journal announces them.
+    pub fn build(&self, handle: &Handle, batch: &mut [Task]) {
+        let units = || batch.iter().map(|(index, _)| &self.plan.units[*index]);
+        let compile = |unit: &Unit| {
+            let _span = self.trace.span(|| unit.key());
+            handle.session.compile(&unit.request()).ok()
         };
-        self.work.compiled += 1;
-        self.work.items += compiled.items;
-        self.work.files +=
-            compiled.dependencies.iter().filter(|file| file.fingerprint.is_some()).count();
-        record.inputs = Some(self.note_inputs(compiled.dependencies));
-        record.seen_by = self.handle.generation;
-        for diagnostic in compiled.diagnostics {
-            shop.findings.add(index, unit, diagnostic);
+        let results: Vec<_> =
+            units().take_while(|_| !self.observer.interrupts()).map_while(compile).collect();
+        let prepare = |(unit, compiled)| self.prepare(handle, unit, compiled);
+        let deliveries: Vec<_> = units().zip(&results).map_while(prepare).collect();
+
+        let _span = self.trace.span(|| "write".into());
+        self.announce(batch, &deliveries);
+        let mut work = Work::default();
+        let mut last_inputs = None;
+        for (((index, record), compiled), delivery) in
+            batch.iter_mut().zip(&results).zip(deliveries)
+        {
+            let unit = &self.plan.units[*index];
+            record.status = match delivery.map(|delivery| self.deliver(unit, delivery?, record)) {
+                None => Status::Failed,
+                Some(Ok(is_changed)) => {
+                    work.rebuilt += usize::from(is_changed);
+                    Status::Current
+                }
+                Some(Err(problem)) => {
+                    let status =
+                        if problem.is_failed_write() { Status::Unwritten } else { Status::Failed };
+                    self.findings.add(*index, unit, &problem.0);
+                    status
+                }
+            };
+            record.inputs = Some(self.note_inputs(&compiled.dependencies, &mut last_inputs));
+            record.seen_by = handle.generation;
+            work += Work::of(compiled);
+            compiled.diagnostics.iter().for_each(|found| self.findings.add(*index, unit, found));
+            self.observer.built(unit, compiled);
+            self.observer.advance();
         }
+        *self.work.lock() += work;
     }
 
-    pub fn finish(self) {
-        *self.shop.work.lock() += self.work;
+    /// Gives no delivery for a unit with errors, and nothing at all if it was cancelled.
+    fn prepare<'c>(
+        &self,
+        handle: &Handle,
+        unit: &Unit,
+        compiled: &'c Compiled,
+    ) -> Option<Option<Result<Delivery<'c>>>> {
+        let Some(words) = &compiled.module else { return Some(None) };
+        let module = bytemuck::cast_slice(words);
+        let mut delivery = Delivery { module, digest: digest(module), files: Vec::new() };
+        if !self.config.writes {
+            return Some(Some(Ok(delivery)));
+        }
+        let mut add = |path: Arc<Path>, bytes: Cow<'c, [u8]>| {
+            // A plain module is not hashed twice.
+            let hash = if std::ptr::eq(&*bytes, module) { delivery.digest } else { digest(&bytes) };
+            delivery.files.push((Written::planned(path, bytes.len(), hash), bytes));
+        };
+        if let Some(depfile) = unit.depfile() {
+            let rule = depfile.rule.text(&compiled.dependencies);
+            add(depfile.path.as_path().into(), rule.into_bytes().into());
+        }
+        if let Some(path) = unit.reflection_file() {
+            match reflection::json(&handle.session, unit).ok()? {
+                Ok(json) => add(path.into(), json.into()),
+                Err(problem) => return Some(Some(Err(problem))),
+            }
+        }
+        if let Some(format) = &unit.shader.products.module {
+            add(unit.path.clone(), format.encode(words));
+        }
+        Some(Some(spare_sources(&delivery, &compiled.dependencies).map(|()| delivery)))
     }
 
-    fn note_inputs(&mut self, dependencies: Vec<Dependency>) -> List {
+    fn announce(&self, batch: &[Task], deliveries: &[Option<Result<Delivery>>]) {
+        let news = batch.iter().zip(deliveries).flat_map(|((_, record), delivery)| {
+            let files = delivery.iter().flatten().flat_map(|delivery| &delivery.files);
+            // A file that was changed is written again with the bytes that we know, by way of a draft.
+            let is_sure = !matches!(record.cause, Cause::Output(_));
+            files
+                .map(|file| &file.0)
+                .filter(move |file| !(is_sure && file.is_among(&record.written)))
+        });
+        self.journal.announce(news);
+    }
+
+    /// Gives whether the module changed.
+    fn deliver(&self, unit: &Unit, delivery: Delivery, record: &mut Record) -> Result<bool> {
+        let products = &unit.shader.products;
+        let mut is_changed = record.module != Some(delivery.digest);
+        if self.config.writes && is_changed && !products.bundles.is_empty() {
+            self.waiting.add(self.plan, delivery.digest, delivery.module)?;
+        }
+        for (mut file, bytes) in delivery.files {
+            let is_new = self.writer.write(&mut file, &bytes, &record.written);
+            let is_new = is_new.map_err(|error| cannot_write(&file.path, error))?;
+            if products.module.is_some() {
+                is_changed = is_new;
+            }
+            file.note_in(&mut record.written);
+        }
+        record.module = Some(delivery.digest);
+        Ok(is_changed)
+    }
+
+    /// The next unit mostly reads the same files as the `last`, and then takes no lock.
+    fn note_inputs<'d>(
+        &self,
+        dependencies: &'d [Dependency],
+        last: &mut Option<(&'d [Dependency], List)>,
+    ) -> List {
         let is_same = |(a, b): (&Dependency, &Dependency)| {
             a.fingerprint == b.fingerprint && a.resolved.as_os_str() == b.resolved.as_os_str()
         };
-        if let Some((last, list)) = &self.last_inputs
-            && last.len() == dependencies.len()
-            && last.iter().zip(&dependencies).all(is_same)
-        {
-            return *list;
-        }
-        let list = self.shop.inputs.lock().add(&dependencies);
-        self.last_inputs = Some((dependencies, list));
-        list
-    }
-
-    fn deliver(
-        &mut self,
-        unit: &Unit,
-        words: &[u32],
-        compiled: &Compiled,
-        record: &mut Record,
-    ) -> Result<()> {
-        let bytes = bytemuck::cast_slice(words);
-        let digest = digest(bytes);
-        let mut is_changed = record.module != Some(digest);
-        if self.shop.config.writes {
-            let _span = self.shop.trace.span(|| "write".into());
-            let products = &unit.shader.products;
-            if is_changed && !products.bundles.is_empty() {
-                self.shop.waiting.add(self.shop.plan, digest, bytes)?;
-            }
-            // The module goes last, so that whoever waits for it finds the rest in place.
-            if let Some(depfile) = unit.depfile() {
-                write(
-                    record,
-                    depfile.path.as_path().into(),
-                    depfile.rule.text(&compiled.dependencies).as_bytes(),
-                )?;
-            }
-            if let Some(path) = unit.reflection_file() {
-                let json = reflection::json(&self.handle.session, unit);
-                write(
-                    record,
-                    path.as_path().into(),
-                    &json.map_err(|error| Problem::cannot_write(&path, error))?,
-                )?;
-            }
-            if let Some(format) = &products.module {
-                is_changed = write(record, unit.path.clone(), &format.encode(words))?;
-            }
-        }
-        record.module = Some(digest);
-        self.work.rebuilt += usize::from(is_changed);
-        Ok(())
+        let known = last.filter(|(last, _)| {
+            last.len() == dependencies.len() && last.iter().zip(dependencies).all(is_same)
+        });
+        last.insert(known.unwrap_or_else(|| (dependencies, self.inputs.lock().add(dependencies)))).1
     }
 }
 
-/// Gives whether the file changed.
-fn write(record: &mut Record, path: Arc<Path>, bytes: &[u8]) -> Result<bool> {
-    let before = record.written.iter().find(|file| file.path.as_os_str() == path.as_os_str());
-    // Naming the folder lets a full disk be said once.
-    let (written, is_changed) = Written::update(path.clone(), bytes, before)
-        .map_err(|error| Problem::cannot_write(file::folder_of(&path), error))?;
-    written.note_in(&mut record.written);
-    Ok(is_changed)
+/// The plan cannot know the headers, so an output that would overwrite one is found only now.
+fn spare_sources(delivery: &Delivery, dependencies: &[Dependency]) -> Result<()> {
+    let sources = dependencies.iter().filter(|file| file.fingerprint.is_some());
+    let sources = sources.map(|file| &*file.resolved);
+    delivery.files.iter().try_for_each(|(file, _)| crate::plan::spare(&file.path, sources.clone()))
+}
+
+/// Naming the folder lets a full disk be said once.
+fn cannot_write(path: &Path, error: std::io::Error) -> Problem {
+    match error.kind() {
+        ErrorKind::IsADirectory => Problem::cannot_write(path, error),
+        ErrorKind::InvalidFilename => Problem::cannot_write(file::folder_of(path), error)
+            .help("`{hash}` in the manifest's `output.name` gives short names"),
+        _ => Problem::cannot_write(file::folder_of(path), error),
+    }
 }

@@ -160,7 +160,7 @@ pub struct ProjectArgs {
     /// debug, release, or a profile of the manifest
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
-    /// Put the modules into a pack of this name, in the output folder
+    /// Put the modules into a pack of this name in the output folder; a .h or .rs is source
     #[arg(long, value_name = "NAME")]
     pack: Option<String>,
     /// Write each module's reflection as JSON

@@ -39,7 +39,7 @@ fn describe(unit: &Unit, outputs: &[String]) -> Value {
 pub fn explain(project: &ProjectArgs, subject: Option<&str>) -> Result<bool> {
     let project = project.project()?;
     // The builder loads the state as for a build, and is never run.
-    let config = Config { writes: true, trusts_state: true, counts_queries: false, memory: 0 };
+    let config = Config::new(true, 0);
     let mut builder = Builder::new(config, Trace::new(false).into());
     builder.adopt(project.plan().0?);
     console::out(&report::explain(&builder, subject, &[Path::new("."), project.origin.folder()])?);

@@ -16,11 +16,7 @@ pub fn merge(packs: &[PathBuf], out: &Path) -> Result<()> {
                 Problem::new("key_clash", format!("the packs have different modules for `{key}`"));
             problem.help("merge packs that were built from the same sources and options")
         })?;
-    let container = match out.extension().and_then(|extension| extension.to_str()) {
-        Some("h" | "hpp") => Container::C,
-        Some("rs") => Container::Rust,
-        _ => Container::Pack,
-    };
+    let container = Container::of(out);
     let written = Written::stream(out.into(), |writer| container.write(&contents, out, writer));
     written.map(drop).map_err(|error| Problem::cannot_write(out, error))
 }

@@ -5,8 +5,8 @@ mod inspect;
 mod merge;
 mod once;
 
-use crate::build::{Builder, Trace};
-use crate::problem::{Problem, Result};
+use crate::build::{self, Builder, Trace};
+use crate::problem::Result;
 use crate::report::Reporter;
 use crate::tools::{self, Tool};
 use crate::{disk, project, watch};
@@ -16,9 +16,6 @@ use once::Goal;
 use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Duration;
-
-/// The compiler recurses as deep as its nesting limits allow.
-const WORKER_STACK: usize = 16 << 20;
 
 /// In MiB. Watching keeps work for the next edit; a single build needs only what units share,
 /// and is faster when it reuses a little memory than when it keeps touching new pages.
@@ -84,12 +81,7 @@ fn finish(reporter: &Reporter, outcome: Result<bool>) -> ExitCode {
 
 /// Runs `command` on one of the workers, so that a lone unit is compiled with no hand-over.
 fn in_pool(run: &RunArgs, command: impl FnOnce() -> Result<bool> + Send) -> Result<bool> {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(run.jobs.map_or(0, usize::from))
-        .stack_size(WORKER_STACK);
-    pool.build()
-        .map_err(|error| Problem::new("no_threads", format!("cannot start threads: {error}")))?
-        .install(command)
+    build::pool(run.jobs)?.install(command)
 }
 
 fn start_watch(args: &WatchArgs, reporter: &Reporter) -> Result<bool> {

@@ -2,16 +2,21 @@
 
 use super::BUILD_MEMORY;
 use super::args::{OnceArgs, ProjectArgs, RunArgs};
-use crate::build::{Builder, Finding, Observer, Trace};
+use crate::build::{Builder, Finding, Observer, Trace, WAITING};
+use crate::interrupt;
 use crate::output::file;
 use crate::plan::Plan;
 use crate::problem::{Problem, Result};
-use crate::report::{MessageFormat, Occasion, Reporter};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use std::io::IsTerminal;
+use crate::report::{Occasion, Progress, Reporter};
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
+
+/// A smaller build loses less to Ctrl-C than it would cost to listen for it.
+const UNITS_WORTH_SAVING: usize = 32;
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal<'a> {
@@ -43,14 +48,16 @@ pub fn run(
         trace.clone(),
     ));
     builder.adopt(plan);
-    let progress = Progress::new(reporter);
-    let mut pass = builder.run(&progress);
-    if goal != Goal::Build {
+    let mut pass = builder.run(&Audience { reporter, progress: Progress::new(reporter) });
+    // Saving lets other builds in, so it does not wait for whoever reads the messages.
+    pass.findings.extend(builder.save().map(Finding::from));
+    if goal != Goal::Build && !pass.is_interrupted {
         pass.findings.extend(builder.check_pipelines());
     }
-    progress.0.inspect(ProgressBar::finish_and_clear);
     reporter.findings(&builder.plan, &pass.findings);
-    builder.save().inspect(|problem| reporter.problem(problem));
+    if IS_INTERRUPTED.load(Ordering::Relaxed) {
+        interrupt::exit();
+    }
     let occasion = if goal == Goal::Build { Occasion::Build } else { Occasion::Check };
     reporter.summary(&builder, pass.work, occasion, start.elapsed());
 
@@ -78,29 +85,29 @@ fn keep_only(plan: &mut Plan, key: &str) -> Result<()> {
     plan.selected().next().map(drop).ok_or_else(problem)
 }
 
-/// A bar, on a terminal.
-struct Progress(Option<ProgressBar>);
-
-impl Progress {
-    fn new(reporter: &Reporter) -> Progress {
-        let is_shown = std::io::stderr().is_terminal()
-            && !reporter.is_quiet
-            && reporter.format != MessageFormat::Json;
-        let style =
-            || ProgressStyle::with_template("{bar:40} {human_pos} of {human_len}, {eta} left").ok();
-        let bar = |style| {
-            ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()).with_style(style)
-        };
-        Progress(is_shown.then(style).flatten().map(bar))
-    }
+/// The person who waits for the build.
+struct Audience<'a> {
+    reporter: &'a Reporter,
+    progress: Progress,
 }
 
-impl Observer for Progress {
+impl Observer for Audience<'_> {
+    fn waits(&self) {
+        self.reporter.remark(WAITING);
+    }
+
     fn begin(&self, units: usize) {
-        self.0.as_ref().inspect(|bar| bar.set_length(units as u64));
+        self.progress.begin(units);
+        if units >= UNITS_WORTH_SAVING {
+            interrupt::on_request(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
+        }
     }
 
     fn advance(&self) {
-        self.0.as_ref().inspect(|bar| bar.inc(1));
+        self.progress.advance();
+    }
+
+    fn interrupts(&self) -> bool {
+        IS_INTERRUPTED.load(Ordering::Relaxed)
     }
 }

@@ -6,4 +6,4 @@ mod format;
 mod written;
 
 pub use format::{Format, numbers};
-pub use written::{Stamp, Written};
+pub use written::{Stamp, Writer, Written};

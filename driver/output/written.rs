@@ -1,12 +1,14 @@
 //! Files of a build: written only when their bytes change, and known again later.
 
-use super::file;
+use super::file::{self, Draft, in_its_folder};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, UNIX_EPOCH};
+use xxhash_rust::xxh3::Xxh3Default;
 
 /// What the file system says about a file, which changes whenever the file does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,70 +29,64 @@ impl Stamp {
 
     #[cfg(not(unix))]
     pub fn of(found: &Metadata) -> Stamp {
-        let age =
-            found.modified().ok().and_then(|at| at.duration_since(std::time::UNIX_EPOCH).ok());
+        let age = found.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
         Stamp { size: found.len(), changed: age.unwrap_or_default().as_nanos() as u64, inode: 0 }
+    }
+
+    pub fn age(&self) -> Duration {
+        (UNIX_EPOCH + Duration::from_nanos(self.changed)).elapsed().unwrap_or_default()
     }
 }
 
-/// A file as we left it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A file as we left it, or mean to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Written {
+    #[serde(with = "crate::disk::stored_path")]
     pub path: Arc<Path>,
     pub stamp: Stamp,
     digest: u128,
 }
 
 impl Written {
-    /// Makes `path` hold `bytes`, and gives whether that changed it. `before` saves reading it.
-    pub fn update(
-        path: Arc<Path>,
-        bytes: &[u8],
-        before: Option<&Written>,
-    ) -> io::Result<(Written, bool)> {
-        let mut written = Written { path, stamp: Stamp::default(), digest: xxh3_128(bytes) };
-        let path = &*written.path;
-        let file = match fs::metadata(path) {
-            Ok(found) if found.is_file() => {
-                written.stamp = Stamp::of(&found);
-                let is_same = match before.filter(|before| before.stamp == written.stamp) {
-                    Some(before) => before.digest == written.digest,
-                    None => found.len() == bytes.len() as u64 && written.has_its_bytes(),
-                };
-                if is_same {
-                    return Ok((written, false));
-                }
-                file::replace(path, bytes)?
-            }
-            Ok(_) => return fs::write(path, bytes).map(|()| (written, true)),
-            Err(_) => in_its_folder(path, || file::create(path, bytes))?,
-        };
-        written.stamp = Stamp::of(&file.metadata()?);
-        Ok((written, true))
+    /// A file that is yet to be written, with the XXH3-128 of its bytes.
+    pub fn planned(path: Arc<Path>, size: usize, digest: u128) -> Written {
+        Written { path, stamp: Stamp { size: size as u64, ..Stamp::default() }, digest }
     }
 
-    /// As [`Written::update`], for a file that may be too large to hold in memory.
+    /// Makes `path` hold what `fill` writes, which may be too much to hold in memory.
     pub fn stream(
         path: Arc<Path>,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<Written> {
-        let mut draft = in_its_folder(&path, || file::draft(&path))?;
-        let mut writer = BufWriter::with_capacity(1 << 18, draft.as_file_mut());
-        fill(&mut writer)?;
-        let file = writer.into_inner()?;
-        file.rewind()?;
-        let mut written =
-            Written { path, stamp: Stamp::of(&file.metadata()?), digest: digest(file)? };
-        if written.is_intact(0) {
-            return Ok(written);
+        Written::stream_announced(path, fill, |_| {})
+    }
+
+    /// As [`Written::stream`], calling `announce` before each step that leaves something on disk.
+    pub fn stream_announced(
+        path: Arc<Path>,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        announce: impl Fn(&Written),
+    ) -> io::Result<Written> {
+        if path.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
         }
-        written.stamp = Stamp::of(&draft.persist(&written.path)?.metadata()?);
+        announce(&Written::planned(path.clone(), 0, 0));
+        let (draft, file) = in_its_folder(&path, || Draft::open(&path))?;
+        let mut writer = BufWriter::with_capacity(1 << 18, Hashing(&file, Xxh3Default::new()));
+        fill(&mut writer)?;
+        let digest = writer.into_inner().map_err(io::IntoInnerError::into_error)?.1.digest128();
+        let mut written = Written { path, stamp: Stamp::of(&file.metadata()?), digest };
+        if !written.is_intact(0) {
+            announce(&written);
+            draft.publish(&written.path)?;
+            written.stamp = Stamp::of(&file.metadata()?);
+        }
         Ok(written)
     }
 
     /// Whether the file still holds what we wrote. A stamp from `trusted_before` on may hide an
     /// edit within the same clock tick, so the bytes decide then, as they do for another stamp.
-    fn is_intact(&mut self, trusted_before: u64) -> bool {
+    pub fn is_intact(&mut self, trusted_before: u64) -> bool {
         let Some(found) = fs::metadata(&self.path).ok().filter(Metadata::is_file) else {
             return false;
         };
@@ -110,6 +106,15 @@ impl Written {
             .find_map(|file| (!file.is_intact(trusted_before)).then(|| file.path.clone()))
     }
 
+    fn namesake_in<'a>(&self, files: &'a [Written]) -> Option<&'a Written> {
+        files.iter().find(|file| file.path.as_os_str() == self.path.as_os_str())
+    }
+
+    /// Whether one of `files` has this path and these bytes.
+    pub fn is_among(&self, files: &[Written]) -> bool {
+        self.namesake_in(files).is_some_and(|file| file.digest == self.digest)
+    }
+
     /// Puts this in `files`, in place of an earlier one of its path.
     pub fn note_in(self, files: &mut Vec<Written>) {
         files.retain(|earlier| earlier.path.as_os_str() != self.path.as_os_str());
@@ -118,30 +123,70 @@ impl Written {
     }
 
     fn has_its_bytes(&self) -> bool {
-        File::open(&self.path)
-            .and_then(|mut file| digest(&mut file))
-            .is_ok_and(|found| found == self.digest)
+        let mut hasher = Xxh3Default::new();
+        let reader = File::open(&self.path).map(|file| io::BufReader::with_capacity(1 << 16, file));
+        reader.and_then(|mut reader| io::copy(&mut reader, &mut hasher)).is_ok()
+            && hasher.digest128() == self.digest
     }
 
-    /// Removes the file, unless someone has made it their own by changing it.
-    pub fn remove(&self) -> bool {
-        self.clone().is_intact(0) && fs::remove_file(&self.path).is_ok()
+    /// Removes the file, unless someone has made it their own by changing it. Gives whether it did.
+    pub fn remove(&mut self) -> io::Result<bool> {
+        if self.is_intact(0) { fs::remove_file(&self.path).map(|()| true) } else { Ok(false) }
     }
 }
 
-fn digest(file: &mut File) -> io::Result<u128> {
-    let mut hasher = Xxh3Default::new();
-    io::copy(&mut io::BufReader::with_capacity(1 << 16, file), &mut hasher)?;
-    Ok(hasher.digest128())
+/// Hashes what it passes on to the file.
+struct Hashing<'a>(&'a File, Xxh3Default);
+
+impl Write for Hashing<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
-/// Makes the folder of `path` if `write` misses it, which costs nothing when it is there.
-fn in_its_folder<T>(path: &Path, write: impl Fn() -> io::Result<T>) -> io::Result<T> {
-    match write() {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            fs::create_dir_all(file::folder_of(path))?;
-            write()
+/// Writes the files of one pass, from any thread.
+#[derive(Default)]
+pub struct Writer {
+    /// Until a file turns up where we knew of none, no time is spent on looking first.
+    looks_first: AtomicBool,
+}
+
+impl Writer {
+    /// Makes the planned `file` hold its `bytes`, and gives whether that changed it. Its `earlier`
+    /// version, if it is among those, saves reading it.
+    pub fn write(&self, file: &mut Written, bytes: &[u8], earlier: &[Written]) -> io::Result<bool> {
+        let (path, earlier) = (&*file.path, file.namesake_in(earlier));
+        let create = || in_its_folder(path, || file::create(path, bytes));
+        if earlier.is_none() && !self.looks_first.load(Ordering::Relaxed) {
+            match create() {
+                Ok(new) => {
+                    file.stamp = Stamp::of(&new.metadata()?);
+                    return Ok(true);
+                }
+                Err(_) => self.looks_first.store(true, Ordering::Relaxed),
+            }
         }
-        result => result,
+        let replace = || in_its_folder(path, || file::replace(path, bytes));
+        let new = match fs::metadata(path) {
+            Ok(found) if found.is_file() => {
+                file.stamp = Stamp::of(&found);
+                let is_same = match earlier.filter(|earlier| earlier.stamp == file.stamp) {
+                    Some(earlier) => earlier.digest == file.digest,
+                    None => found.len() == bytes.len() as u64 && file.has_its_bytes(),
+                };
+                if is_same {
+                    return Ok(false);
+                }
+                replace()?
+            }
+            Ok(_) => return fs::write(path, bytes).map(|()| true),
+            Err(_) => create().or_else(|_| replace())?,
+        };
+        file.stamp = Stamp::of(&new.metadata()?);
+        Ok(true)
     }
 }

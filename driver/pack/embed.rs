@@ -14,6 +14,15 @@ pub enum Container {
 }
 
 impl Container {
+    /// The one that a file's name stands for.
+    pub fn of(path: &Path) -> Container {
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("h" | "hpp") => Container::C,
+            Some("rs") => Container::Rust,
+            _ => Container::Pack,
+        }
+    }
+
     /// Writes `contents` as the file `path` should hold them.
     pub fn write(self, contents: &Contents, path: &Path, out: &mut dyn Write) -> io::Result<()> {
         match self {

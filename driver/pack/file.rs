@@ -5,7 +5,7 @@ use super::{Pack, PackError};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -26,16 +26,37 @@ impl Module<'_> {
         self.stored.digest
     }
 
-    pub fn read(mut self) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; self.stored.size as usize];
-        self.file.seek(SeekFrom::Start(self.stored.offset))?;
-        self.file.read_exact(&mut bytes)?;
-        if digest(&bytes) == self.digest() {
-            Ok(bytes)
+    /// Reads it into `bytes`, and checks it.
+    pub fn read_into(self, bytes: &mut Vec<u8>) -> io::Result<()> {
+        bytes.resize(self.stored.size as usize, 0);
+        read_at(self.file, bytes, self.stored.offset)?;
+        if digest(bytes) == self.digest() {
+            Ok(())
         } else {
             Err(io::Error::other(PackError::Damaged))
         }
     }
+
+    pub fn read(self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.read_into(&mut bytes).map(|()| bytes)
+    }
+}
+
+/// Several threads may read one file.
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset);
+    // A short read fails the check of the digest.
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_read(file, bytes, offset).map(drop);
+}
+
+fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileExt::write_all_at(file, bytes, offset);
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_write(file, bytes, offset).map(drop);
 }
 
 /// An open pack, with only its tables in memory.
@@ -83,8 +104,7 @@ impl Spool {
 
     pub fn add(&mut self, digest: u128, module: &[u8]) -> io::Result<()> {
         if !self.modules.contains_key(&digest) {
-            self.file.seek(SeekFrom::Start(self.size))?;
-            self.file.write_all(module)?;
+            write_at(&self.file, module, self.size)?;
             self.modules
                 .insert(digest, Stored { offset: self.size, size: module.len() as u64, digest });
             self.size += module.len() as u64;
@@ -147,6 +167,9 @@ impl<'a> Contents<'a> {
         }
         self.entries.iter().try_for_each(|(key, _)| out.write_all(key.as_bytes()))?;
         out.write_all(&[0; 3][..padding])?;
-        self.modules.iter().try_for_each(|module| out.write_all(&module.read()?))
+        let mut bytes = Vec::new();
+        self.modules.iter().try_for_each(|module| {
+            module.read_into(&mut bytes).and_then(|()| out.write_all(&bytes))
+        })
     }
 }

@@ -7,6 +7,7 @@ mod shard;
 mod unit;
 
 pub use axis::{Axis, Choice, set_macro};
+pub use clashes::spare;
 pub use shard::Shard;
 pub use unit::{DepfileChoice, Products, Shader, Unit};
 
@@ -43,6 +44,12 @@ pub struct Bundle {
     pub members: Vec<usize>,
 }
 
+impl Bundle {
+    pub fn depfile(&self) -> Arc<Path> {
+        self.path.with_added_extension("d").into()
+    }
+}
+
 /// Two shaders, by name, of which the first feeds the second.
 #[derive(Clone, Debug)]
 pub struct Pipeline {
@@ -57,6 +64,22 @@ impl Plan {
 
     pub fn selected(&self) -> impl Iterator<Item = &Unit> {
         self.units.iter().filter(|unit| unit.is_selected)
+    }
+
+    /// The pack that keeps a bundle's modules between builds: itself, or else one beside the state.
+    pub fn store_of(&self, bundle: &Bundle) -> Arc<Path> {
+        if bundle.container == Container::Pack {
+            return bundle.path.clone();
+        }
+        let hash = xxhash_rust::xxh3::xxh3_64(bundle.path.as_os_str().as_encoded_bytes());
+        self.state_file.with_extension(format!("{hash:016x}.pack")).into()
+    }
+
+    /// The files that are written for a bundle.
+    pub fn files_of(&self, bundle: &Bundle) -> impl Iterator<Item = Arc<Path>> {
+        let source = (bundle.container != Container::Pack).then(|| bundle.path.clone());
+        let depfile = bundle.has_depfile.then(|| bundle.depfile());
+        [source, Some(self.store_of(bundle)), depfile].into_iter().flatten()
     }
 
     /// The ranges of units that compile the same source file.

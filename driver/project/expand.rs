@@ -3,8 +3,9 @@
 use super::Project;
 use super::finder::Finder;
 use super::manifest::{Entry, Manifest, Name, Profile, Rule};
+use super::settings::options;
 use super::template::{self, Template};
-use crate::compiler::options::{Options, Stage};
+use crate::compiler::options::Stage;
 use crate::compiler::session::{Request, Source};
 use crate::output::Format;
 use crate::pack::embed::Container;
@@ -47,8 +48,9 @@ pub fn plan(
 ) -> Result<Plan> {
     let mut containers = manifest.output.bundles.clone();
     if let Some(name) = &project.pack {
-        containers.retain(|(container, _)| *container != Container::Pack);
-        containers.push((Container::Pack, Template::new(name)));
+        let container = Container::of(name.as_ref());
+        containers.retain(|(other, _)| *other != container);
+        containers.push((container, Template::new(name)));
     }
     let (plan, bundles) = Default::default();
     let mut expansion =
@@ -115,28 +117,6 @@ impl<'a> Expansion<'a> {
         Ok(files)
     }
 
-    fn options(&self, entry: &Entry, file: &Path, entry_point: Option<&str>) -> Options {
-        let mut options = Options {
-            stage: entry.stage,
-            default_stage: spelling::stage_of(file),
-            ..Options::default()
-        };
-        options.warnings.lints = true;
-        options.interface.entry_point = entry_point.map(str::to_owned);
-        options.interface.source_entry_point = entry_point.map(str::to_owned);
-        let layers = [
-            &self.manifest.settings,
-            &self.profile.settings,
-            &entry.settings,
-            &self.project.settings,
-        ];
-        let is_hlsl =
-            layers.iter().rev().find_map(|layer| layer.is_hlsl).unwrap_or(spelling::is_hlsl(file));
-        options.language.hlsl = is_hlsl.then(Default::default);
-        layers.iter().for_each(|layer| layer.apply(&mut options));
-        options
-    }
-
     fn products(&self, bundles: Vec<PathBuf>) -> Products {
         let output = &self.manifest.output;
         let has_module = output.modules.unwrap_or(bundles.is_empty());
@@ -157,7 +137,13 @@ impl<'a> Expansion<'a> {
     }
 
     fn add_shader(&mut self, entry: &Entry, file: &Path, entry_point: Option<&str>) -> Result<()> {
-        let mut options = self.options(entry, file, entry_point);
+        let layers = [
+            &self.manifest.settings,
+            &self.profile.settings,
+            &entry.settings,
+            &self.project.settings,
+        ];
+        let mut options = options(file, entry.stage, entry_point, &layers);
         let mut axes = entry.axes.clone();
         for definition in &self.project.definitions {
             definition.apply(&mut axes, &mut options.preprocessor.macros);

@@ -28,6 +28,12 @@ fn is_hidden(name: &OsStr) -> bool {
 
 impl Finder {
     pub fn new(root: &Path, out: &Path, manifest: &Manifest) -> Result<Finder> {
+        let mut finder = Finder::empty(root, manifest);
+        finder.search(out).map(|()| finder)
+    }
+
+    /// One that has not searched.
+    pub fn empty(root: &Path, manifest: &Manifest) -> Finder {
         let (mut named, mut globs) = (FxHashSet::default(), Vec::new());
         for entry in &manifest.shaders {
             for pattern in &entry.files {
@@ -37,15 +43,7 @@ impl Finder {
                 }
             }
         }
-        let mut finder = Finder {
-            root: root.to_owned(),
-            named,
-            globs,
-            folders: Vec::new(),
-            files: BTreeMap::new(),
-        };
-        finder.search(out)?;
-        Ok(finder)
+        Finder { root: root.to_owned(), named, globs, folders: Vec::new(), files: BTreeMap::new() }
     }
 
     fn search(&mut self, out: &Path) -> Result<()> {

@@ -8,7 +8,9 @@ mod settings;
 mod starter;
 mod template;
 
-pub use settings::{CONVENTIONS, DEBUG_LEVELS, Definition, OPTIMIZATION_LEVELS, Settings, TARGETS};
+pub use settings::{
+    CONVENTIONS, DEBUG_LEVELS, Definition, OPTIMIZATION_LEVELS, Settings, TARGETS, options,
+};
 pub use starter::write_starter;
 
 use crate::disk;
@@ -92,7 +94,25 @@ pub struct Footprint {
     pub finder: Option<Finder>,
 }
 
+/// Plans a tree that is not on disk, from its manifest and the names of its shaders.
+pub fn plan_in_memory(manifest: &[u8], root: &Path, files: &[&str], out: &Path) -> Result<Plan> {
+    let origin = Origin::Tree { root: root.to_owned(), manifest: root.join(MANIFEST) };
+    let manifest = Manifest::parse(&root.join(MANIFEST), manifest)?;
+    let mut finder = Finder::empty(root, &manifest);
+    finder.files.extend(files.iter().map(|&file| (file.into(), true)));
+    let plan =
+        expand::plan(&Project::new(origin), &manifest, &manifest.profile(None)?, &finder, out)?;
+    Ok(Plan { state_file: out.join(STATE_FOLDER).join("state"), ..plan })
+}
+
 impl Project {
+    /// The project as its manifest has it.
+    pub fn new(origin: Origin) -> Project {
+        let (profile, settings, definitions, out, pack, reflection, depfiles, shard) =
+            Default::default();
+        Project { origin, profile, settings, definitions, out, pack, reflection, depfiles, shard }
+    }
+
     /// Gives the footprint also with an error, since a change there may mend it.
     pub fn plan(&self) -> (Result<Plan>, Footprint) {
         let mut footprint = Footprint::default();
@@ -131,11 +151,12 @@ impl Project {
     }
 
     /// Each project, profile and shard has a state of its own, so that several can share a folder
-    /// without taking each other's outputs for leftovers.
+    /// without taking each other's outputs for leftovers. A copy of the folder has none.
     fn state_file(&self, folder: &Path, origin: &Path, profile: Option<&str>) -> PathBuf {
         let shard = self.shard.map(|shard| (shard.number, shard.count));
-        let name =
-            xxhash_rust::xxh3::xxh3_64(format!("{origin:?} {profile:?} {shard:?}").as_bytes());
+        let name = xxhash_rust::xxh3::xxh3_64(
+            format!("{origin:?} {folder:?} {profile:?} {shard:?}").as_bytes(),
+        );
         folder.join(STATE_FOLDER).join(format!("{name:016x}.state"))
     }
 }

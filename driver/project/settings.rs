@@ -2,10 +2,11 @@
 
 use crate::compiler::options::{
     BindingShift, Conventions, DebugInfo, Macro, OptimizationLevel, Options, RelaxedRules,
-    ResourceKind, SpirvVersion, Target,
+    ResourceKind, SpirvVersion, Stage, Target,
 };
 use crate::plan::{Axis, Choice, set_macro};
-use std::path::PathBuf;
+use crate::spelling;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 pub const TARGETS: &[&str] =
@@ -94,6 +95,24 @@ impl Settings {
     }
 }
 
+/// The options for `file`, where each of the `layers` wins over those before it.
+pub fn options(
+    file: &Path,
+    stage: Option<Stage>,
+    entry_point: Option<&str>,
+    layers: &[&Settings],
+) -> Options {
+    let mut options =
+        Options { stage, default_stage: spelling::stage_of(file), ..Options::default() };
+    options.warnings.lints = true;
+    options.interface.entry_point = entry_point.map(str::to_owned);
+    options.interface.source_entry_point = entry_point.map(str::to_owned);
+    let is_hlsl = layers.iter().rev().find_map(|layer| layer.is_hlsl);
+    options.language.hlsl = is_hlsl.unwrap_or(spelling::is_hlsl(file)).then(Default::default);
+    layers.iter().for_each(|layer| layer.apply(&mut options));
+    options
+}
+
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
@@ -122,7 +141,7 @@ impl FromStr for Definition {
             return Err(format!("`{name}` is not the name of a macro"));
         }
         let values = list.map_or_else(|| vec![Some(value.to_owned())], items);
-        if values.iter().enumerate().any(|(index, value)| values[..index].contains(value)) {
+        if rustc_hash::FxHashSet::from_iter(&values).len() < values.len() {
             return Err("a value is listed twice".into());
         }
         Ok(Definition {

@@ -22,6 +22,7 @@ fn reason(cause: &Cause) -> String {
             format!("{} appeared, where an include was looked for", shown(path))
         }
         Cause::Vanished(path) => format!("{} was removed", shown(path)),
+        Cause::Unreadable(path) => format!("{} cannot be read", shown(path)),
         Cause::Output(path) => format!("the output {} was deleted or changed", shown(path)),
     }
 }

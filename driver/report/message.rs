@@ -53,15 +53,12 @@ impl<'a> Message<'a> {
         self.unit.map(|unit| shown(&unit.shader.source()))
     }
 
-    fn severity(&self) -> &'static str {
-        if self.diagnostic.severity == Severity::Error { "error" } else { "warning" }
-    }
-
     pub fn short(&self) -> String {
         let place = self.diagnostic.location.as_ref().map(|location| self.place(location));
         let place =
             place.or_else(|| self.source()).unwrap_or_else(|| env!("CARGO_PKG_NAME").to_owned());
-        let mut line = format!("{place}: {}: {}", self.severity(), self.diagnostic.message);
+        let mut line =
+            format!("{place}: {}: {}", severity(self.diagnostic), self.diagnostic.message);
         for remark in self.diagnostic.help.iter().chain(&self.reach.sentence()) {
             line.extend([" (", remark, ")"]);
         }
@@ -69,24 +66,39 @@ impl<'a> Message<'a> {
     }
 
     pub fn json(&self) -> Value {
-        let location = |location: &Location| {
+        let parts = [
+            json!({ "type": "diagnostic" }),
+            diagnostic_json(self.diagnostic, |location| self.file(location)),
             json!({
-                "file": self.file(location), "renamed": location.renamed, "line": location.line,
-                "column": location.column, "start": location.span.start, "end": location.span.end,
-            })
-        };
-        let Diagnostic { code, message, help, notes, expansions, included_from, .. } =
-            self.diagnostic;
-        let expansions = expansions
-            .iter()
-            .map(|(name, place)| json!({ "macro": name, "location": location(place) }));
-        json!({
-            "type": "diagnostic", "severity": self.severity(), "code": code, "message": message,
-            "help": help, "notes": notes, "location": self.diagnostic.location.as_ref().map(location),
-            "expansions": expansions.collect::<Value>(),
-            "included_from": included_from.iter().map(location).collect::<Value>(),
-            "source": self.source(), "unit": self.unit.map(Unit::key), "units": self.reach.units,
-            "of": self.reach.of, "condition": self.reach.condition, "reproduce": self.reproduce,
-        })
+                "source": self.source(), "unit": self.unit.map(Unit::key), "units": self.reach.units,
+                "of": self.reach.of, "condition": self.reach.condition, "reproduce": self.reproduce,
+            }),
+        ];
+        let fields = |part| if let Value::Object(fields) = part { Some(fields) } else { None };
+        Value::Object(parts.into_iter().filter_map(fields).flatten().collect())
     }
+}
+
+pub fn severity(diagnostic: &Diagnostic) -> &'static str {
+    if diagnostic.severity == Severity::Error { "error" } else { "warning" }
+}
+
+/// What a diagnostic says by itself. `file` names the file of a location.
+pub fn diagnostic_json(diagnostic: &Diagnostic, file: impl Fn(&Location) -> String) -> Value {
+    let location = |location: &Location| {
+        json!({
+            "file": file(location), "renamed": location.renamed, "line": location.line,
+            "column": location.column, "start": location.span.start, "end": location.span.end,
+        })
+    };
+    let Diagnostic { code, message, help, notes, expansions, included_from, .. } = diagnostic;
+    let expansions = expansions
+        .iter()
+        .map(|(name, place)| json!({ "macro": name, "location": location(place) }));
+    json!({
+        "severity": severity(diagnostic), "code": code, "message": message,
+        "help": help, "notes": notes, "location": diagnostic.location.as_ref().map(location),
+        "expansions": expansions.collect::<Value>(),
+        "included_from": included_from.iter().map(location).collect::<Value>(),
+    })
 }

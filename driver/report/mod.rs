@@ -3,10 +3,13 @@
 mod excerpt;
 mod explain;
 mod message;
+mod progress;
 mod reach;
 mod stats;
 
 pub use explain::explain;
+pub use message::diagnostic_json;
+pub use progress::Progress;
 
 use crate::build::{Builder, Finding, Work};
 use crate::console::{self, counted, printable};

@@ -3,8 +3,9 @@
 //! Folders are watched, never files, which editors replace. Each is watched once, under its real
 //! path, however many spellings (through links or `..`) the build has for it.
 
-use super::events::Signals;
+use super::inbox::Inbox;
 use crate::output::file::folder_of;
+use crate::project::Footprint;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ffi::OsString;
@@ -13,11 +14,11 @@ use std::sync::Arc;
 
 pub struct Tracker {
     watcher: RecommendedWatcher,
-    signals: Arc<Signals>,
+    inbox: Arc<Inbox>,
     /// The spellings of each watched folder.
     spellings: FxHashMap<PathBuf, Vec<PathBuf>>,
     /// Every folder that was asked for, whether it exists or not.
-    wanted: FxHashSet<PathBuf>,
+    wanted: FxHashSet<OsString>,
     /// The paths on the way to those.
     waypoints: FxHashSet<PathBuf>,
     /// The inputs by their bytes, which is quick to ask.
@@ -29,40 +30,45 @@ pub struct Tracker {
 }
 
 impl Tracker {
-    pub fn new(watcher: RecommendedWatcher, signals: Arc<Signals>) -> Tracker {
-        let (spellings, wanted, waypoints, tracked, inputs) = Default::default();
-        Tracker {
-            watcher,
-            signals,
-            spellings,
-            wanted,
-            waypoints,
-            tracked,
-            inputs,
-            has_new_watch: false,
-        }
+    pub fn new(inbox: Arc<Inbox>) -> notify::Result<Tracker> {
+        let watcher = inbox.watcher()?;
+        let (spellings, wanted, waypoints, tracked, inputs, has_new_watch) = Default::default();
+        Ok(Tracker { watcher, inbox, spellings, wanted, waypoints, tracked, inputs, has_new_watch })
     }
 
     pub fn take_has_new_watch(&mut self) -> bool {
         std::mem::take(&mut self.has_new_watch)
     }
 
+    /// Tracks what planning looked at, and the coming and going of the `out` folder. Every input
+    /// must be tracked again afterwards: if many more are known than `live_inputs`, all are forgotten.
+    pub fn track_project(
+        &mut self,
+        footprint: &Footprint,
+        out: Option<&Path>,
+        live_inputs: usize,
+    ) -> notify::Result<()> {
+        if self.inputs.len() > 2 * live_inputs + 1000 {
+            self.forget_folders(&[]);
+        }
+        self.waypoints.extend(out.map(Path::to_owned));
+        let mut folders = footprint.finder.iter().flat_map(|finder| &finder.folders);
+        folders.try_for_each(|folder| self.track_folder(folder))?;
+        footprint.files.iter().try_for_each(|file| self.track_file(&file.as_path().into()))
+    }
+
     /// Watches `folder` and the one around it, where its replacement shows. For one that is
     /// missing, the nearest that exists is watched.
-    pub fn track_folder(&mut self, folder: &Path) -> notify::Result<()> {
-        if !self.wanted.insert(folder.to_owned()) {
+    fn track_folder(&mut self, folder: &Path) -> notify::Result<()> {
+        if self.wanted.contains(folder.as_os_str()) {
             return Ok(());
         }
+        self.wanted.insert(folder.into());
         self.waypoints.extend(folder.ancestors().map(Path::to_owned));
         let existing = folder.ancestors().filter_map(|path| {
             Some((path, path.canonicalize().ok().filter(|real| real.is_dir())?))
         });
         existing.take(2).try_for_each(|(spelled, real)| self.watch(spelled, real))
-    }
-
-    /// Has the coming and going of `folder` noticed, if the one around it is watched.
-    pub fn expect_folder(&mut self, folder: &Path) {
-        self.waypoints.insert(folder.to_owned());
     }
 
     fn watch(&mut self, spelled: &Path, real: PathBuf) -> notify::Result<()> {
@@ -92,7 +98,7 @@ impl Tracker {
         // As many links in a row as Linux follows.
         for step in std::iter::successors(Some(path.to_path_buf()), follow).take(40) {
             self.track_folder(folder_of(&step))?;
-            self.signals.names.write().extend(step.file_name().map(OsString::from));
+            self.inbox.names.write().extend(step.file_name().map(OsString::from));
             let inputs = self.inputs.entry(step).or_default();
             if !inputs.iter().any(|known| known.as_os_str() == path.as_os_str()) {
                 inputs.push(path.clone());
@@ -106,14 +112,21 @@ impl Tracker {
         self.tracked.remove(path.as_os_str());
     }
 
-    /// Has everything resolved anew, and drops the watches at and below `real`, which may be on
-    /// folders that are gone.
-    pub fn forget_folder(&mut self, real: &Path) {
-        for (folder, _) in self.spellings.extract_if(|folder, _| folder.starts_with(real)) {
+    /// Has everything resolved anew, and drops the watches at and below the real paths `moved`,
+    /// which may be on folders that are gone.
+    pub fn forget_folders(&mut self, moved: &[PathBuf]) {
+        let moved: FxHashSet<_> = moved.iter().map(PathBuf::as_path).collect();
+        let has_moved =
+            |folder: &Path| folder.ancestors().chain([Path::new("")]).any(|it| moved.contains(it));
+        for (folder, _) in self.spellings.extract_if(|folder, _| has_moved(folder)) {
             let _ = self.watcher.unwatch(&folder);
         }
+        // An event in between is still noted; it only interrupts nothing.
+        self.inbox.names.write().clear();
         self.wanted.clear();
+        self.waypoints.clear();
         self.tracked.clear();
+        self.inputs.clear();
     }
 
     /// The build's spellings of the path of an event.

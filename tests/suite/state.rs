@@ -93,7 +93,7 @@ fn another_compiler_compiles_everything() {
 #[test]
 fn a_damaged_state_costs_a_full_build() {
     let tree = built();
-    let (name, good) = tree.files("out/.shaderc-watch").pop_first().unwrap();
+    let (name, good) = tree.files("out/.shaderc-watch").pop_last().unwrap();
     let mut random = fastrand::Rng::with_seed(1);
     for round in 0..12 {
         let mut bytes = good.clone();

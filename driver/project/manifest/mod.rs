@@ -11,10 +11,13 @@ use super::settings::{
 };
 use super::template::Template;
 use crate::compiler::options::{BindingShift, DebugInfo, OptimizationLevel};
+use crate::compiler::session::FileSystem;
+use crate::disk::RegularFiles;
 use crate::pack::embed::Container;
 use crate::problem::{Place, Problem, Result};
 use crate::spelling;
 use node::{Node, Table};
+use std::io::ErrorKind;
 use std::path::Path;
 
 const VERSION: i128 = 1;
@@ -58,21 +61,20 @@ pub struct Profile {
 impl Manifest {
     /// A tree without the file has the empty manifest.
     pub fn read(path: &Path) -> Result<Manifest> {
-        let bytes = match std::fs::read(path) {
+        match RegularFiles.read(path) {
+            Ok(bytes) => Manifest::parse(path, &bytes),
             Err(error)
-                if error.kind() == std::io::ErrorKind::NotFound
-                    && path.ends_with(super::MANIFEST) =>
+                if error.kind() == ErrorKind::NotFound && path.ends_with(super::MANIFEST) =>
             {
-                return Ok(Manifest::default());
+                Ok(Manifest::default())
             }
-            bytes => bytes.map_err(|error| Problem::cannot_read(path, error))?,
-        };
-        let file = Place {
-            path: path.into(),
-            text: encoding_rs::UTF_8.decode(&bytes).0.into(),
-            span: 0..0,
-        };
-        node::read_file(&file, manifest)
+            Err(error) => Err(Problem::cannot_read(path, error)),
+        }
+    }
+
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Manifest> {
+        let text = encoding_rs::UTF_8.decode(bytes).0.into();
+        node::read_file(&Place { path: path.into(), text, span: 0..0 }, manifest)
     }
 
     /// The profile that is asked for, else the default one. `debug` and `release` always exist.
@@ -96,6 +98,14 @@ impl Manifest {
                 .at(default.and_then(|name| name.place.as_ref()))
                 .suggesting(name, &Vec::from_iter(known))
         })
+    }
+}
+
+impl Settings {
+    /// Reads TOML that has only the keys of settings.
+    pub fn parse(toml: &str) -> Result<Settings> {
+        let file = Place { path: Path::new("<settings>").into(), text: toml.into(), span: 0..0 };
+        node::read_file(&file, settings)
     }
 }
 

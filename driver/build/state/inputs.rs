@@ -5,11 +5,12 @@
 
 use super::Cause;
 use crate::compiler::session::{Dependency, FileSystem, fingerprint};
-use crate::disk::Disk;
+use crate::disk::RegularFiles;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 use std::hash::{Hash, Hasher};
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ type IndexSet<T> = indexmap::IndexSet<T, FxBuildHasher>;
 /// A file with certain bytes, or its absence.
 #[derive(Clone, Eq, Serialize, Deserialize)]
 struct Version {
+    #[serde(with = "crate::disk::stored_path")]
     path: Arc<Path>,
     fingerprint: Option<u128>,
 }
@@ -43,6 +45,9 @@ pub struct List(u32);
 pub struct Inputs {
     versions: IndexSet<Version>,
     lists: IndexSet<Box<[u32]>>,
+    /// The paths of the versions that were added since they were last taken.
+    #[serde(skip)]
+    new_paths: Vec<Arc<Path>>,
 }
 
 impl Inputs {
@@ -51,7 +56,19 @@ impl Inputs {
             path: file.resolved.clone(),
             fingerprint: file.fingerprint,
         };
-        self.add_versions(dependencies.iter().map(version))
+        let known = self.versions.len();
+        let list = self.add_versions(dependencies.iter().map(version));
+        self.new_paths.extend(self.versions[known..].iter().map(|version| version.path.clone()));
+        list
+    }
+
+    /// Has every path count as new.
+    pub fn renew_paths(&mut self) {
+        self.new_paths = self.paths().cloned().collect();
+    }
+
+    pub fn take_new_paths(&mut self) -> Vec<Arc<Path>> {
+        std::mem::take(&mut self.new_paths)
     }
 
     fn add_versions(&mut self, versions: impl Iterator<Item = Version>) -> List {
@@ -70,7 +87,7 @@ impl Inputs {
     }
 
     /// Every file that was read or looked for.
-    pub fn paths(&self) -> impl Iterator<Item = &Arc<Path>> {
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &Arc<Path>> {
         self.versions.iter().map(|version| &version.path)
     }
 
@@ -83,15 +100,15 @@ impl Inputs {
 
     /// Reads `paths`, and gives each list that has another version of one of them, with the change.
     pub fn outdated(&self, paths: &[Arc<Path>]) -> FxHashMap<List, Cause> {
-        let read =
-            |path| (Path::as_os_str(path), Disk.read(path).ok().map(|bytes| fingerprint(&bytes)));
-        let now: FxHashMap<_, _> =
-            paths.par_iter().with_min_len(16).map(|path| read(&**path)).collect();
+        let read = |path| (Path::as_os_str(path), look(path));
+        let now: Vec<_> = paths.par_iter().with_min_len(16).map(|path| read(&**path)).collect();
+        let now = FxHashMap::from_iter(now);
         let change = |version: &Version| {
             let cause = match (version.fingerprint, *now.get(version.path.as_os_str())?) {
-                (before, now) if before == now => return None,
+                (before, Ok(now)) if before == now => return None,
+                (None, Err(Unreadable)) => Cause::Unreadable,
                 (None, _) => Cause::Appeared,
-                (_, None) => Cause::Vanished,
+                (_, Ok(None)) => Cause::Vanished,
                 _ => Cause::Edited,
             };
             Some(cause(version.path.clone()))
@@ -108,11 +125,24 @@ impl Inputs {
 
     /// Forgets all but the lists in `used`, which are renumbered.
     pub fn retain<'a>(&mut self, used: impl Iterator<Item = &'a mut List>) {
-        let old = std::mem::take(self);
+        let kept = Inputs { new_paths: self.take_new_paths(), ..Inputs::default() };
+        let old = std::mem::replace(self, kept);
         let mut renumbered = vec![None; old.lists.len()];
         for list in used {
             let keep = || self.add_versions(old.versions_of(*list).cloned());
             *list = *renumbered[list.0 as usize].get_or_insert_with(keep);
         }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Unreadable;
+
+/// The fingerprint of a file, if there is one.
+fn look(path: &Path) -> Result<Option<u128>, Unreadable> {
+    match RegularFiles.read(path).map_err(|error| error.kind()) {
+        Ok(bytes) => Ok(Some(fingerprint(&bytes))),
+        Err(ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory) => Ok(None),
+        Err(_) => Err(Unreadable),
     }
 }

@@ -3,19 +3,22 @@
 //! Invariant: all that it says is held against the disk before it is believed. A state that is
 //! lost, damaged, late or from a build that ran at the same time costs work, never a wrong result.
 
-use super::inputs::{Inputs, List};
-use crate::output::{Stamp, Written, file};
+mod inputs;
+mod store;
+
+pub use inputs::{Inputs, List};
+pub use store::{Journal, Store, decode_journal};
+
+use crate::disk::stored_path;
+use crate::output::{Written, file};
 use crate::plan::{Plan, Unit, stable_hash};
+use crate::problem::Problem;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
-use std::{fs, io, mem};
-use xxhash_rust::xxh3::xxh3_64;
-
-/// The last byte is the format's version. A hash of the rest of the file follows.
-const HEADER: &[u8; 8] = b"SHDRSTA\x01";
+use std::{fs, mem};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Status {
@@ -23,6 +26,8 @@ pub enum Status {
     Stale,
     Current,
     Failed,
+    /// It compiled, and its files could not be written.
+    Unwritten,
 }
 
 /// Why a unit is stale, or was when it was last built.
@@ -34,10 +39,25 @@ pub enum Cause {
     Compiler,
     StateIgnored,
     Failure,
-    Edited(Arc<Path>),
-    Appeared(Arc<Path>),
-    Vanished(Arc<Path>),
-    Output(Arc<Path>),
+    Edited(#[serde(with = "stored_path")] Arc<Path>),
+    Appeared(#[serde(with = "stored_path")] Arc<Path>),
+    Vanished(#[serde(with = "stored_path")] Arc<Path>),
+    /// Where no file could be read before either.
+    Unreadable(#[serde(with = "stored_path")] Arc<Path>),
+    Output(#[serde(with = "stored_path")] Arc<Path>),
+}
+
+impl Cause {
+    /// The file that changed.
+    pub fn path(&self) -> Option<&Arc<Path>> {
+        use Cause::{Appeared, Edited, Output, Unreadable, Vanished};
+        match self {
+            Edited(path) | Appeared(path) | Vanished(path) | Unreadable(path) | Output(path) => {
+                Some(path)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -56,6 +76,10 @@ pub struct Record {
 }
 
 impl Record {
+    pub fn has_failed(&self) -> bool {
+        matches!(self.status, Status::Failed | Status::Unwritten)
+    }
+
     /// The first cause is kept.
     pub fn outdate(&mut self, cause: Cause) {
         if self.status != Status::Stale {
@@ -66,6 +90,7 @@ impl Record {
 
 #[derive(Serialize, Deserialize)]
 pub struct BundleRecord {
+    #[serde(with = "stored_path")]
     pub path: Arc<Path>,
     /// A hash of what it holds; none if its files are not all there.
     pub contents: Option<u64>,
@@ -81,6 +106,9 @@ pub struct State {
     pub bundles: Vec<BundleRecord>,
     /// Files that we wrote and nothing makes any more.
     orphans: Vec<Written>,
+    /// Files that another process wrote or meant to. The next one to start takes them over; a
+    /// watcher that did would undo every other build.
+    strays: Vec<Written>,
     #[serde(skip)]
     pub is_unsaved: bool,
     /// The file system's time when the state was saved.
@@ -98,53 +126,55 @@ fn this_compiler() -> u64 {
 }
 
 impl State {
-    /// The saved state, or an empty one.
-    pub fn load(path: &Path, is_trusted: bool) -> State {
-        let mut state = State::read(path).unwrap_or_default();
+    pub fn decode(bytes: &[u8]) -> Option<State> {
+        let state: State = postcard::from_bytes(bytes).ok()?;
+        let lists = state.records.iter().filter_map(|record| record.inputs);
+        state.inputs.is_sound(lists).then_some(state)
+    }
+
+    /// Makes the state that another process left our own.
+    pub fn inherit(mut self, is_trusted: bool) -> State {
         let compiler = this_compiler();
-        let is_same_compiler = mem::replace(&mut state.compiler, compiler) == compiler;
-        for record in &mut state.records {
-            match record.status {
-                _ if !is_trusted => record.outdate(Cause::StateIgnored),
-                _ if !is_same_compiler => record.outdate(Cause::Compiler),
+        let is_same_compiler = mem::replace(&mut self.compiler, compiler) == compiler;
+        for record in &mut self.records {
+            if !is_trusted {
+                record.outdate(Cause::StateIgnored);
+            } else if !is_same_compiler {
+                record.outdate(Cause::Compiler);
+            } else if record.has_failed() {
                 // Its errors are said again.
-                Status::Failed => record.outdate(Cause::Failure),
-                _ => {}
+                record.outdate(Cause::Failure);
             }
         }
         if !(is_trusted && is_same_compiler) {
-            state.bundles.iter_mut().for_each(|bundle| bundle.contents = None);
+            self.bundles.iter_mut().for_each(|bundle| bundle.contents = None);
         }
-        state
+        self.is_unsaved |= !self.strays.is_empty();
+        let real =
+            self.strays.par_drain(..).filter_map(|mut file| file.is_intact(0).then_some(file));
+        self.orphans.par_extend(real);
+        self
     }
 
-    fn read(path: &Path) -> Option<State> {
-        let saved_at = Stamp::of(&fs::metadata(path).ok()?).changed;
-        let bytes = fs::read(path).ok()?;
-        let (hash, body) = bytes.strip_prefix(HEADER)?.split_first_chunk()?;
-        let body = (u64::from_le_bytes(*hash) == xxh3_64(body)).then_some(body)?;
-        let state = State { saved_at, ..postcard::from_bytes(body).ok()? };
-        state
-            .inputs
-            .is_sound(state.records.iter().filter_map(|record| record.inputs))
-            .then_some(state)
+    /// Takes note of what a build wrote that ran between two of our passes.
+    pub fn absorb(&mut self, other: State) {
+        self.check_outputs();
+        let known: FxHashSet<_> = self.files().map(|file| file.path.as_os_str()).collect();
+        let is_ours = |file: &&Written| known.contains(file.path.as_os_str());
+        let news = other.files().chain(&other.strays).filter(|file| !is_ours(file));
+        self.strays = FxHashSet::from_iter(news.chain(&self.strays)).into_iter().cloned().collect();
+        self.strays.retain_mut(|file| file.is_intact(u64::MAX));
+        self.is_unsaved = true;
     }
 
-    pub fn save(&mut self, path: &Path) -> io::Result<()> {
-        self.is_unsaved = false;
+    fn files(&self) -> impl Iterator<Item = &Written> {
+        let units = self.records.iter().flat_map(|record| &record.written);
+        units.chain(self.bundles.iter().flat_map(|bundle| &bundle.written)).chain(&self.orphans)
+    }
+
+    /// Forgets the versions of inputs that no unit was made from.
+    pub fn compact(&mut self) {
         self.inputs.retain(self.records.iter_mut().filter_map(|record| record.inputs.as_mut()));
-        let start = [&HEADER[..], &[0; 8]].concat();
-        let mut bytes = postcard::to_extend(self, start).map_err(io::Error::other)?;
-        let hash = xxh3_64(&bytes[16..]);
-        bytes[8..16].copy_from_slice(&hash.to_le_bytes());
-        let folder = file::folder_of(path);
-        let ignore_file = folder.join(".gitignore");
-        if !ignore_file.exists() {
-            fs::create_dir_all(folder)?;
-            fs::write(ignore_file, "*\n")?;
-        }
-        self.saved_at = Stamp::of(&file::replace(path, &bytes)?.metadata()?).changed;
-        Ok(())
     }
 
     /// Lines the records up with `plan`. Files pass to whatever now has their path, or are orphans.
@@ -163,12 +193,15 @@ impl State {
             self.adopt_units(plan);
             self.adopt_bundles(plan);
         }
+        if !self.orphans.is_empty() {
+            self.hand_over_orphans(plan);
+        }
     }
 
     fn adopt_units(&mut self, plan: &Plan) {
         let mut old: FxHashMap<_, _> =
             self.records.drain(..).map(|record| (record.id, record)).collect();
-        let mut loose = mem::take(&mut self.orphans);
+        let mut loose = Vec::new();
         for unit in &plan.units {
             let mut record = old.remove(&unit.id).unwrap_or_default();
             // A unit of another shard is in none of our packs, and may come back.
@@ -180,11 +213,25 @@ impl State {
             self.records.push(Record { id: unit.id, recipe: unit.recipe, ..record });
         }
         loose.extend(old.into_values().flat_map(|record| record.written));
-        let mut loose: FxHashMap<_, _> =
-            loose.into_iter().map(|file| (file.path.clone(), file)).collect();
+        self.orphans.splice(..0, loose);
+    }
+
+    /// Of two orphans with one path, the later is the newer.
+    fn hand_over_orphans(&mut self, plan: &Plan) {
+        let by_path = |file: Written| (file.path.as_os_str().to_owned(), file);
+        let mut loose: FxHashMap<_, _> = self.orphans.drain(..).map(by_path).collect();
         for (unit, record) in plan.units.iter().zip(&mut self.records) {
-            if record.written.is_empty() && !loose.is_empty() {
-                record.written.extend(unit.files().filter_map(|path| loose.remove(&*path)));
+            for file in unit.files().filter_map(|path| loose.remove(path.as_os_str())) {
+                if !file.is_among(&record.written) {
+                    record.outdate(Cause::Output(file.path.clone()));
+                }
+                file.note_in(&mut record.written);
+            }
+        }
+        for (bundle, record) in plan.bundles.iter().zip(&mut self.bundles) {
+            for file in plan.files_of(bundle).filter_map(|path| loose.remove(path.as_os_str())) {
+                record.contents.take_if(|_| !file.is_among(&record.written));
+                file.note_in(&mut record.written);
             }
         }
         self.orphans = loose.into_values().collect();
@@ -198,16 +245,27 @@ impl State {
                 || BundleRecord { path: bundle.path.clone(), contents: None, written: Vec::new() };
             self.bundles.push(old.remove(&bundle.path).unwrap_or_else(new));
         }
-        self.orphans.extend(old.into_values().flat_map(|bundle| bundle.written));
+        self.orphans.splice(..0, old.into_values().flat_map(|bundle| bundle.written));
     }
 
     pub fn check_inputs(&mut self, paths: &[Arc<Path>]) {
+        if paths.is_empty() {
+            return;
+        }
         let outdated = self.inputs.outdated(paths);
         for record in &mut self.records {
-            if let Some(cause) = record.inputs.and_then(|list| outdated.get(&list)) {
-                record.outdate(cause.clone());
+            match record.inputs.and_then(|list| outdated.get(&list)) {
+                // That is why it failed.
+                Some(Cause::Unreadable(_)) if record.status == Status::Failed => {}
+                Some(cause) => record.outdate(cause.clone()),
+                None => {}
             }
         }
+    }
+
+    pub fn retry_unwritten(&mut self) {
+        let unwritten = self.records.iter_mut().filter(|record| record.status == Status::Unwritten);
+        unwritten.for_each(|record| record.outdate(Cause::Failure));
     }
 
     /// Marks the units whose files were deleted or changed.
@@ -231,12 +289,27 @@ impl State {
             .reduce(|| false, |a, b| a | b);
     }
 
+    pub fn has_orphans(&self) -> bool {
+        !self.orphans.is_empty()
+    }
+
     /// Gives how many files went. Folders that this leaves empty go too, if they are inside `out`.
-    pub fn remove_orphans(&mut self, out: Option<&Path>) -> usize {
-        self.is_unsaved |= !self.orphans.is_empty();
-        let removed = self.orphans.par_drain(..).filter(Written::remove);
-        let mut folders: Vec<_> =
-            removed.map(|file| file::folder_of(&file.path).to_owned()).collect();
+    /// A file that cannot be removed stays an orphan, and its problem is given.
+    pub fn remove_orphans(&mut self, out: Option<&Path>) -> (usize, Option<Problem>) {
+        self.is_unsaved |= self.has_orphans();
+        let outcomes: Vec<_> =
+            self.orphans.par_drain(..).map(|mut file| (file.remove(), file)).collect();
+        let (mut folders, mut problem) = (Vec::new(), None);
+        for (outcome, file) in outcomes {
+            let folder = file::folder_of(&file.path);
+            match outcome {
+                Ok(is_removed) => folders.extend(is_removed.then(|| folder.to_owned())),
+                Err(error) => {
+                    problem.get_or_insert_with(|| Problem::cannot_write(folder, error));
+                    self.orphans.push(file);
+                }
+            }
+        }
         let count = folders.len();
         folders.sort_unstable();
         folders.dedup();
@@ -245,6 +318,6 @@ impl State {
         for folder in folders {
             let _ = folder.ancestors().take_while(is_inside).try_for_each(fs::remove_dir);
         }
-        count
+        (count, problem)
     }
 }
