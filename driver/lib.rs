@@ -23,6 +23,9 @@ pub mod pack;
 // What is to be built.
 mod tools;
 
+#[doc(hidden)]
+pub use tools::libshaderc;
+
 mod plan;
 
 mod project;
