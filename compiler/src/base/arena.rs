@@ -141,7 +141,12 @@ impl<T: Copy> Lists<T> {
     #[inline]
     pub fn push(&mut self, values: &[T]) -> List {
         let start = self.0.len() as u32;
-        self.0.extend_from_slice(values);
+        // Most lists are this short, and a call to copy them would cost more than the rest.
+        match *values {
+            [only] => self.0.push(only),
+            [first, second] => self.0.extend_from_slice(&[first, second]),
+            _ => self.0.extend_from_slice(values),
+        }
         List { start, len: values.len() as u32 }
     }
 }

@@ -1,55 +1,25 @@
-//! A function as words, with slots in place of ids.
+//! A function as words, with its own ids counted from zero and gaps for those of globals.
 
+use super::template::{Pen, Template, Word};
+use crate::base::{Id, Recent};
 use crate::db::Store;
 use crate::ir::{
-    Decoration, Function, Global, Globals, Inst, Marks, Notes, Operand, SmallTypes, Value,
+    Block, Decoration, Function, Global, Globals, Inst, Marks, Notes, Operand, SmallTypes, Value,
 };
 use crate::spirv::{Capability, DecorationKind, Need, Op, Opcode, string_words};
-use rustc_hash::FxHashMap;
 
-/// Words, of which some are the numbers of slots.
-#[derive(Debug, Default, PartialEq)]
-pub struct Template {
-    words: Vec<u32>,
-    gaps: Vec<u32>,
-}
-
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct Encoded {
-    /// The global that each slot stands for; None for an id of the function's own.
-    pub slots: Vec<Option<Global>>,
+    /// The global that each slot stands for, in the order of first mention. One may have several.
+    pub slots: Vec<Global>,
+    /// How many values and blocks it has.
+    pub own_ids: u32,
     pub code: Template,
     pub names: Template,
     pub decorations: Template,
     pub needs: Vec<Need>,
     /// An instruction has more operands than SPIR-V allows.
     pub is_oversized: bool,
-}
-
-impl Template {
-    pub fn len(&self) -> usize {
-        self.words.len()
-    }
-
-    pub fn append(&self, ids: &[u32], out: &mut Vec<u32>) {
-        let start = out.len();
-        out.resize(start + self.len(), 0);
-        self.fill(ids, &mut out[start..]);
-    }
-
-    pub fn fill(&self, ids: &[u32], copy: &mut [u32]) {
-        copy.copy_from_slice(&self.words);
-        for &gap in &self.gaps {
-            let word = &mut copy[gap as usize];
-            *word = ids[*word as usize];
-        }
-    }
-
-    #[inline]
-    fn slot(&mut self, slot: u32) {
-        self.gaps.push(self.words.len() as u32);
-        self.words.push(slot);
-    }
 }
 
 #[inline]
@@ -82,116 +52,148 @@ const MARKS: [(Marks, DecorationKind); 3] = [
 pub const MAX_LABELS: usize = 16_383;
 pub const MAX_OPERANDS: usize = 65_532;
 
-const UNSET: u32 = u32::MAX;
-
-struct Encoder<'a> {
-    store: &'a Store,
-    function: &'a Function,
-    with_names: bool,
-    /// The slot of each value, and then of each block.
+/// Says what word each operand of one function is.
+struct Numbering {
+    /// The id of each value, and from `first_block` on of each block.
     own: Vec<u32>,
-    globals: FxHashMap<Global, u32>,
-    out: Encoded,
+    first_block: usize,
+    slots: Vec<Global>,
+    recent: Recent<Global, u32, 128>,
+}
+
+/// Writes all that is said of a function and its instructions outside the code.
+struct Annotator<'a> {
+    store: &'a Store,
+    with_names: bool,
+    numbering: &'a mut Numbering,
+    out: &'a mut Encoded,
 }
 
 impl Encoded {
     pub fn new(store: &Store, function: &Function, with_names: bool) -> Encoded {
-        let count = function
-            .order
-            .iter()
-            .map(|&block| 1 + function.blocks[block].insts.len())
-            .sum::<usize>()
-            + function.variables.len();
-        let mut out = Encoded { slots: Vec::with_capacity(count + 16), ..Encoded::default() };
-        out.code = Template {
-            words: Vec::with_capacity(9 * count / 2 + 16),
-            gaps: Vec::with_capacity(7 * count / 2 + 16),
-        };
-        let mut encoder = Encoder {
-            store,
-            function,
-            with_names,
-            own: vec![UNSET; function.insts.len() + function.blocks.len()],
-            globals: FxHashMap::with_capacity_and_hasher(count.min(100), Default::default()),
-            out,
-        };
-        encoder.function();
-        let mut out = encoder.out;
-        if out.slots.iter().flatten().any(|&global| store.globals.touches_small_types(global)) {
+        let mut own = vec![0; function.insts.len() + function.blocks.len()];
+        let (own_ids, words, annotated) = survey(function, &mut own);
+        let (first_block, slots) = (function.insts.len(), Vec::with_capacity(8 + words / 16));
+        let mut numbering = Numbering { own, first_block, slots, recent: Recent::default() };
+        let code = code(&store.globals, function, &mut numbering, words);
+        let mut out = Encoded { own_ids, code, ..Encoded::default() };
+        let mut annotator =
+            Annotator { store, with_names, numbering: &mut numbering, out: &mut out };
+        function.notes.inspect(|&notes| annotator.notes(function.global.into(), notes));
+        annotated.into_iter().for_each(|value| annotator.instruction(function, value));
+        out.slots = numbering.slots;
+        let is_small = |&global: &Global| store.globals.touches_small_types(global);
+        if store.globals.has_small_types() && out.slots.iter().any(is_small) {
             out.needs.extend(small_arithmetic(&store.globals, function).arithmetic());
         }
         out
     }
 }
 
-impl Encoder<'_> {
-    #[inline]
-    fn slot(&mut self, operand: Operand) -> u32 {
-        let next = self.out.slots.len() as u32;
-        let slot = match operand {
-            Operand::Value(value) => &mut self.own[value.index()],
-            Operand::Block(block) => &mut self.own[self.function.insts.len() + block.index()],
-            Operand::Global(global) => self.globals.entry(global).or_insert(UNSET),
-            Operand::Literal(word) => return word,
-        };
-        if *slot == UNSET {
-            *slot = next;
-            self.out.slots.push(operand.as_global());
+/// The words of an instruction after its first.
+#[inline]
+fn operand_words(inst: &Inst) -> usize {
+    inst.operands.len() + 2 * usize::from(inst.ty.is_some())
+}
+
+/// Each list of instructions in the order of the module, with the block that starts before it.
+fn stretches(function: &Function) -> impl Iterator<Item = (Option<Block>, &[Value])> {
+    let blocks =
+        function.order.iter().map(|&block| (Some(block), &function.blocks[block].insts[..]));
+    let (first, mut rest) = (function.order.first().copied(), blocks);
+    let entry = rest.next().map(|(_, insts)| (None, insts));
+    [(None, &function.parameters[..]), (first, &function.variables)]
+        .into_iter()
+        .chain(entry)
+        .chain(rest)
+}
+
+/// Gives each value and block its id. Returns their number, that of the code's words, and the
+/// instructions of which there is more to say.
+fn survey(function: &Function, own: &mut [u32]) -> (u32, usize, Vec<Value>) {
+    let insts = function.insts.values();
+    let (of_values, of_blocks) = own.split_at_mut(insts.len());
+    // `OpFunction`, `OpFunctionEnd` and the labels.
+    let (mut next, mut words) = (0, 6 + 2 * function.order.len());
+    let mut annotated = Vec::with_capacity(function.parameters.len() + function.variables.len());
+    for (label, values) in stretches(function) {
+        if let Some(block) = label {
+            of_blocks[block.index()] = next;
+            next += 1;
         }
-        *slot
+        for &value in values {
+            let inst = &insts[value.index()];
+            of_values[value.index()] = next;
+            next += u32::from(inst.ty.is_some());
+            words += 1 + operand_words(inst);
+            if !inst.marks.is_empty() || inst.notes.is_some() || inst.operands.len() > MAX_LABELS {
+                annotated.push(value);
+            }
+        }
+    }
+    (next, words, annotated)
+}
+
+#[inline(never)]
+fn code(
+    globals: &Globals,
+    function: &Function,
+    numbering: &mut Numbering,
+    words: usize,
+) -> Template {
+    let mut template = Template::with_room(words, words / 3);
+    let (head, mut code) = (&globals[function.global], template.grow(words));
+    code.put(Word::Literal(header(Op::Function, 4)));
+    let operands = [function.global.into(), Operand::Literal(function.control), head.operands[0]];
+    for operand in head.ty.map(Operand::Global).into_iter().chain(operands) {
+        numbering.put(operand, &mut code);
+    }
+    for (label, values) in stretches(function) {
+        if let Some(block) = label {
+            code.put(Word::Literal(header(Op::Label, 1)));
+            numbering.put(block.into(), &mut code);
+        }
+        for &value in values {
+            let inst = &function.insts[value];
+            code.put(Word::Literal(header(inst.op, operand_words(inst))));
+            if let Some(ty) = inst.ty {
+                numbering.put(ty.into(), &mut code);
+                numbering.put(value.into(), &mut code);
+            }
+            for &operand in &function.operands[inst.operands] {
+                numbering.put(operand, &mut code);
+            }
+        }
+    }
+    code.put(Word::Literal(header(Op::FunctionEnd, 0)));
+    template
+}
+
+impl Numbering {
+    #[inline(always)]
+    fn put(&mut self, operand: Operand, out: &mut Pen) {
+        // Tests in the order of frequency are predicted better than one jump.
+        if let Operand::Value(value) = operand {
+            return out.put(Word::Own(self.own[value.index()]));
+        }
+        match operand {
+            Operand::Global(global) => out
+                .put(Word::Slot(self.recent.get(global).unwrap_or_else(|| self.new_slot(global)))),
+            Operand::Block(block) => out.put(Word::Own(self.own[self.first_block + block.index()])),
+            _ => out.put(Word::Literal(operand.as_literal().unwrap_or(0))),
+        }
     }
 
-    #[inline]
-    fn operand(&mut self, operand: Operand) {
-        if let Operand::Literal(word) = operand {
-            return self.out.code.words.push(word);
-        }
-        let slot = self.slot(operand);
-        self.out.code.slot(slot);
+    #[cold]
+    fn new_slot(&mut self, global: Global) -> u32 {
+        self.slots.push(global);
+        self.recent.put(global, self.slots.len() as u32 - 1)
     }
+}
 
-    fn function(&mut self) {
-        let function = self.function;
-        let head = &self.store.globals[function.global];
-        self.out.code.words.push(header(Op::Function, 4));
-        let operands =
-            [function.global.into(), Operand::Literal(function.control), head.operands[0]];
-        head.ty
-            .map(Operand::Global)
-            .into_iter()
-            .chain(operands)
-            .for_each(|operand| self.operand(operand));
-        function
-            .notes
-            .inspect(|&notes| self.notes(function.global.into(), &self.store.globals.notes[notes]));
-        function.parameters.iter().for_each(|&value| self.instruction(value));
-        for (position, &block) in function.order.iter().enumerate() {
-            self.out.code.words.push(header(Op::Label, 1));
-            self.operand(block.into());
-            let variables = if position == 0 { &function.variables[..] } else { &[] };
-            variables
-                .iter()
-                .chain(&function.blocks[block].insts)
-                .for_each(|&value| self.instruction(value));
-        }
-        self.out.code.words.push(header(Op::FunctionEnd, 0));
-    }
-
-    #[inline]
-    fn instruction(&mut self, value: Value) {
-        let Inst { op, marks, ty, operands, notes } = self.function.insts[value];
-        self.out.code.words.push(header(op, operands.len() + 2 * usize::from(ty.is_some())));
-        if operands.len() > 2 * MAX_LABELS {
-            let labels =
-                self.function.operands[operands].iter().filter(|it| it.as_block().is_some());
-            self.out.is_oversized |= operands.len() > MAX_OPERANDS
-                || op == Op::Switch && labels.count() > MAX_LABELS + 1;
-        }
-        if let Some(ty) = ty {
-            self.operand(ty.into());
-            self.operand(value.into());
-        }
-        self.function.operands[operands].iter().for_each(|&operand| self.operand(operand));
+impl Annotator<'_> {
+    fn instruction(&mut self, function: &Function, value: Value) {
+        let Inst { marks, ty, operands, notes, .. } = function.insts[value];
         if !marks.is_empty() && ty.is_some() {
             for &(_, kind) in MARKS.iter().filter(|row| marks.contains(row.0)) {
                 self.decoration(value.into(), &Decoration::new(None, kind, &[]));
@@ -200,7 +202,8 @@ impl Encoder<'_> {
                 self.need(Capability::ShaderNonUniform.into());
             }
         }
-        notes.inspect(|&notes| self.notes(value.into(), &self.store.globals.notes[notes]));
+        notes.inspect(|&notes| self.notes(value.into(), notes));
+        self.out.is_oversized |= operands.len() > MAX_LABELS && is_oversized(function, value);
     }
 
     fn need(&mut self, need: Need) {
@@ -209,29 +212,37 @@ impl Encoder<'_> {
         }
     }
 
-    fn notes(&mut self, target: Operand, notes: &Notes) {
+    fn notes(&mut self, target: Operand, notes: Id<Notes>) {
+        let notes = &self.store.globals.notes[notes];
         if let Some(name) = notes.name.filter(|_| self.with_names) {
-            let (name, slot) = (&self.store.types.symbols[name], self.slot(target));
-            self.out.names.words.push(header(Op::Name, 2 + name.len() / 4));
-            self.out.names.slot(slot);
-            self.out.names.words.extend(string_words(name));
+            let name = &self.store.types.symbols[name];
+            let mut out = self.out.names.grow(3 + name.len() / 4);
+            out.put(Word::Literal(header(Op::Name, 2 + name.len() / 4)));
+            self.numbering.put(target, &mut out);
+            string_words(name).for_each(|word| out.put(Word::Literal(word)));
         }
         notes.decorations.iter().for_each(|decoration| self.decoration(target, decoration));
         notes.needs.iter().for_each(|&need| self.need(need));
     }
 
     fn decoration(&mut self, target: Operand, decoration: &Decoration) {
-        let ((header, head), slot) = (decoration_head(decoration), self.slot(target));
-        self.out.decorations.words.push(header);
-        self.out.decorations.slot(slot);
-        self.out.decorations.words.extend(head);
-        for &operand in &decoration.operands {
-            match (operand, self.slot(operand)) {
-                (Operand::Literal(_), word) => self.out.decorations.words.push(word),
-                (_, slot) => self.out.decorations.slot(slot),
-            }
-        }
+        let (header, head) = decoration_head(decoration);
+        let mut out = self
+            .out
+            .decorations
+            .grow(3 + usize::from(decoration.member.is_some()) + decoration.operands.len());
+        out.put(Word::Literal(header));
+        self.numbering.put(target, &mut out);
+        head.for_each(|word| out.put(Word::Literal(word)));
+        decoration.operands.iter().for_each(|&operand| self.numbering.put(operand, &mut out));
     }
+}
+
+fn is_oversized(function: &Function, value: Value) -> bool {
+    let operands = function.operands(value);
+    let labels = operands.iter().filter(|operand| operand.as_block().is_some());
+    operands.len() > MAX_OPERANDS
+        || function.insts[value].op == Op::Switch && labels.count() > MAX_LABELS + 1
 }
 
 /// The 8- and 16-bit types that the function does more with than load, store and change width.

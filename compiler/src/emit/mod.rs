@@ -5,6 +5,7 @@
 
 mod encoded;
 mod problems;
+mod template;
 mod writer;
 
 use crate::base::Problem;

@@ -2,6 +2,7 @@
 
 use super::encoded::{Encoded, MAX_LABELS, MAX_OPERANDS, decoration_head, header};
 use super::problems;
+use super::template::Ids;
 use crate::base::Problem;
 use crate::db::Store;
 use crate::ir::{EntryPoint, Global, GlobalData, Module, Notes, Operand, SmallTypes};
@@ -28,6 +29,8 @@ struct Writer<'a> {
     small_types: SmallTypes,
     /// The variables that the entry point lists.
     interface: Vec<u32>,
+    /// The operands of the instructions that wait for what they name to be written.
+    stack: Vec<u32>,
     imports: Vec<u32>,
     strings: Vec<u32>,
     names: Vec<u32>,
@@ -42,6 +45,15 @@ fn instruction(out: &mut Vec<u32>, op: impl Into<Opcode>, words: impl IntoIterat
     out[start] = header(op, out.len() - start - 1);
 }
 
+/// An instruction whose last operand is a string.
+#[inline]
+fn with_string<const N: usize>(out: &mut Vec<u32>, op: Op, first: [u32; N], text: &str) {
+    out.reserve(2 + N + text.len() / 4);
+    out.push(header(op, N + 1 + text.len() / 4));
+    out.extend(first);
+    string_words(text).for_each(|word| out.push(word));
+}
+
 pub fn write(
     store: &Store,
     module: &Module,
@@ -52,7 +64,7 @@ pub fn write(
         return Err(problems::oversized(MAX_LABELS, MAX_OPERANDS).into());
     }
     let code_len: usize = functions.iter().map(|function| function.code.len()).sum();
-    let expected = 32 + code_len / 16;
+    let expected = 48 + code_len / 16;
     let mut writer = Writer {
         store,
         module,
@@ -62,7 +74,8 @@ pub fn write(
         needs: module.needs.clone(),
         small_types: SmallTypes::empty(),
         interface: Vec::with_capacity(module.variables.len()),
-        imports: Vec::new(),
+        stack: Vec::with_capacity(32),
+        imports: Vec::with_capacity(6),
         strings: Vec::new(),
         names: Vec::with_capacity(8 * expected),
         decorations: Vec::with_capacity(4 * expected),
@@ -78,16 +91,17 @@ pub fn write(
     {
         writer.id(global);
     }
-    let mut ids = Vec::with_capacity(functions.iter().map(|function| function.slots.len()).sum());
+    let mut ids =
+        Vec::with_capacity(functions.iter().map(|function| function.slots.len() + 1).sum());
     for function in functions {
         let start = ids.len();
-        ids.extend(function.slots.iter().map(|slot| match *slot {
-            Some(global) => writer.id(global),
-            None => writer.fresh(),
-        }));
-        function.decorations.append(&ids[start..], &mut writer.decorations);
+        ids.extend(function.slots.iter().map(|&global| writer.id(global)));
+        ids.push(writer.bound);
+        writer.bound += function.own_ids;
+        let own = ids_of(function, &ids[start..]);
+        function.decorations.append(own, &mut writer.decorations);
         if options.keeps_local_names() {
-            function.names.append(&ids[start..], &mut writer.names);
+            function.names.append(own, &mut writer.names);
         }
         function.needs.iter().for_each(|&need| writer.need(need));
     }
@@ -102,11 +116,11 @@ pub fn write(
             .copied()
             .inspect(|&id| writer.notes(id, &Notes { name: Some(name), ..Notes::default() }));
     }
-    let mut source = Vec::new();
+    let mut source = Vec::with_capacity(32);
     if options.keeps_local_names() {
         writer.source(&mut source);
     }
-    let mut entry = Vec::new();
+    let mut entry = Vec::with_capacity(32);
     module.entry.as_ref().inspect(|point| writer.entry_point(point, &mut entry));
     let (head, memory_model) = writer.head()?;
     let Writer { imports, strings, names, decorations, declarations, .. } = &writer;
@@ -124,6 +138,11 @@ pub fn write(
     Ok(join(&sections, functions, &ids))
 }
 
+/// A function has the id of each of its slots in the list, and then the first of its own.
+fn ids_of<'a>(function: &Encoded, list: &'a [u32]) -> Ids<'a> {
+    Ids { of_slots: list, first_own: list[function.slots.len()] }
+}
+
 /// Copies every part once, into the module's own allocation. `ids` has those of each function in turn.
 fn join(sections: &[&[u32]], functions: &[&Encoded], mut ids: &[u32]) -> Arc<[u32]> {
     let lengths = sections
@@ -135,8 +154,8 @@ fn join(sections: &[&[u32]], functions: &[&Encoded], mut ids: &[u32]) -> Arc<[u3
     let mut next = |len: usize| rest.split_off_mut(..len).expect("the lengths were summed");
     sections.iter().for_each(|section| next(section.len()).copy_from_slice(section));
     for function in functions {
-        function.code.fill(ids, next(function.code.len()));
-        ids = &ids[function.slots.len()..];
+        function.code.fill(ids_of(function, ids), next(function.code.len()));
+        ids = &ids[function.slots.len() + 1..];
     }
     words
 }
@@ -178,32 +197,50 @@ impl Writer<'_> {
                 return self.declare_reference(global, data);
             }
         }
-        let mut words: SmallVec<[u32; 8]> = data.ty.map(|ty| self.id(ty)).into_iter().collect();
-        let at = words.len();
-        words.extend(data.operands.iter().map(|&operand| self.word(operand)));
-        // A cycle through a reference type has written it already.
-        if let Some(&id) = self.ids.get(&global) {
-            return id;
+        let ty = data.ty.map(|ty| self.id(ty));
+        let start = self.stack_words(&data.operands);
+        // A cycle through a reference type may have written it already.
+        let id = *self.ids.entry(global).or_insert(self.bound);
+        if id == self.bound {
+            self.bound += 1;
+            data.notes.inspect(|&notes| self.notes(id, &self.store.globals.notes[notes]));
+            self.note_use(global, data, id);
+            self.write_global(data, ty, id, start);
         }
-        let id = self.fresh();
-        self.ids.insert(global, id);
-        words.insert(at, id);
-        data.notes.inspect(|&notes| self.notes(id, &self.store.globals.notes[notes]));
-        self.note_use(global, data, id);
-        match data.op.known() {
-            Op::Function => {}
-            Op::ExtInstImport => instruction(&mut self.imports, data.op, words),
-            Op::String => {
-                let text = data.key.map_or("", |text| &self.store.types.symbols[text]);
-                instruction(
-                    &mut self.strings,
-                    data.op,
-                    words.into_iter().chain(string_words(text)),
-                );
-            }
-            _ => instruction(&mut self.declarations, data.op, words),
-        }
+        self.stack.truncate(start);
         id
+    }
+
+    /// Puts the words of operands on the stack, and gives where they start.
+    #[inline]
+    fn stack_words(&mut self, operands: &[Operand]) -> usize {
+        let start = self.stack.len();
+        for &operand in operands {
+            let word = self.word(operand);
+            self.stack.push(word);
+        }
+        start
+    }
+
+    /// Its operands are on the stack from `start` on.
+    #[inline]
+    fn write_global(&mut self, data: &GlobalData, ty: Option<u32>, id: u32, start: usize) {
+        let out = match data.op {
+            op if op == Op::Function => return,
+            op if op == Op::String => {
+                let text = data.key.map_or("", |text| &self.store.types.symbols[text]);
+                return with_string(&mut self.strings, Op::String, [id], text);
+            }
+            op if op == Op::ExtInstImport => &mut self.imports,
+            _ => &mut self.declarations,
+        };
+        let operands = &self.stack[start..];
+        let header = header(data.op, 1 + usize::from(ty.is_some()) + operands.len());
+        match ty {
+            Some(ty) => out.extend([header, ty, id]),
+            None => out.extend([header, id]),
+        }
+        operands.iter().for_each(|&word| out.push(word));
     }
 
     /// Declared forward, since its block may lead back to it.
@@ -223,20 +260,21 @@ impl Writer<'_> {
     /// What a global's being in the module asks of the rest.
     fn note_use(&mut self, global: Global, data: &GlobalData, id: u32) {
         let globals = &self.store.globals;
-        match data.op.known() {
-            Op::TypeInt | Op::TypeFloat => {
+        match data.op {
+            op if op == Op::TypeInt || op == Op::TypeFloat => {
                 self.small_types |= globals.small_types(global);
                 globals
                     .as_scalar(global)
                     .and_then(Scalar::capability)
                     .inspect(|&need| self.need(need));
             }
-            Op::Variable | Op::UntypedVariableKHR => {
+            op if op == Op::Variable || op == Op::UntypedVariableKHR => {
                 let is_io = [StorageClass::Input, StorageClass::Output]
                     .map(|class| Operand::Literal(class as u32))
                     .contains(&data.operands[0]);
                 self.interface.extend((is_io || self.module.target.has_spirv(4)).then_some(id));
             }
+            _ if !globals.has_small_types() => {}
             // A module may have constants only of the types that it can compute with.
             _ => data
                 .ty
@@ -248,25 +286,22 @@ impl Writer<'_> {
 
     fn notes(&mut self, id: u32, notes: &Notes) {
         if self.with_names {
-            let text = |name| string_words(&self.store.types.symbols[name]);
-            notes.name.inspect(|&name| {
-                instruction(&mut self.names, Op::Name, [id].into_iter().chain(text(name)))
-            });
+            let symbols = &self.store.types.symbols;
+            notes
+                .name
+                .inspect(|&name| with_string(&mut self.names, Op::Name, [id], &symbols[name]));
             for (index, &name) in (0..).zip(&notes.member_names) {
-                instruction(
-                    &mut self.names,
-                    Op::MemberName,
-                    [id, index].into_iter().chain(text(name)),
-                );
+                with_string(&mut self.names, Op::MemberName, [id, index], &symbols[name]);
             }
         }
         for decoration in &notes.decorations {
-            let operands: SmallVec<[u32; 4]> =
-                decoration.operands.iter().map(|&operand| self.word(operand)).collect();
+            let start = self.stack_words(&decoration.operands);
+
             let (header, head) = decoration_head(decoration);
             self.decorations.extend([header, id]);
-            self.decorations.extend(head);
-            self.decorations.extend_from_slice(&operands);
+            head.for_each(|word| self.decorations.push(word));
+            self.stack[start..].iter().for_each(|&word| self.decorations.push(word));
+            self.stack.truncate(start);
         }
         notes.needs.iter().for_each(|&need| self.need(need));
     }
@@ -285,12 +320,12 @@ impl Writer<'_> {
                         Op::Source,
                         words.iter().copied().chain([file]).chain(string_words(piece)),
                     ),
-                    _ => instruction(out, Op::SourceContinued, string_words(piece)),
+                    _ => with_string(out, Op::SourceContinued, [], piece),
                 }
             }
         }
         for extension in self.module.source_extensions.iter() {
-            instruction(out, Op::SourceExtension, string_words(&extension.to_string()));
+            with_string(out, Op::SourceExtension, [], &extension.to_string());
         }
     }
 
@@ -369,14 +404,18 @@ impl Writer<'_> {
             );
         }
 
-        let mut head =
-            vec![MAGIC_NUMBER, 1 << 16 | u32::from(target.spirv.0) << 8, GENERATOR, self.bound, 0];
+        let mut head = Vec::with_capacity(32);
+        head.extend([
+            MAGIC_NUMBER,
+            1 << 16 | u32::from(target.spirv.0) << 8,
+            GENERATOR,
+            self.bound,
+            0,
+        ]);
         capabilities
             .iter()
             .for_each(|&capability| instruction(&mut head, Op::Capability, [capability]));
-        extensions
-            .into_iter()
-            .for_each(|name| instruction(&mut head, Op::Extension, string_words(name)));
+        extensions.into_iter().for_each(|name| with_string(&mut head, Op::Extension, [], name));
         let has = |capability: Capability| capabilities.contains(&(capability as u32));
         let addressing = if has(Capability::PhysicalStorageBufferAddresses) {
             AddressingModel::PhysicalStorageBuffer64

@@ -44,6 +44,13 @@ pub struct BlockData {
     pub insts: Vec<Value>,
 }
 
+impl BlockData {
+    /// An empty one with room for the instructions of most blocks.
+    pub fn with_room() -> BlockData {
+        BlockData { insts: Vec::with_capacity(16) }
+    }
+}
+
 /// Instructions and blocks that no list mentions are not a part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Function {
@@ -80,7 +87,7 @@ impl Function {
     }
 
     /// Makes an instruction that is in no block yet.
-    #[inline]
+    #[inline(always)]
     pub fn create(
         &mut self,
         op: impl Into<Opcode>,

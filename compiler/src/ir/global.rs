@@ -1,12 +1,14 @@
 //! Module-level instructions: types, constants, variables, and the names of functions.
 
 use super::{Operand, SmallTypes};
-use crate::base::{Id, Symbol, Table};
+use crate::base::{Id, Memo, Symbol, Table};
 use crate::spirv::grammar::newer::encoding;
 use crate::spirv::{DecorationKind, Need, Op, Opcode, StorageClass, string_words};
 use crate::types::Scalar;
 use smallvec::SmallVec;
 use std::ops::Index;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub type Global = Id<Entry>;
 
@@ -15,7 +17,7 @@ pub type Operands = SmallVec<[Operand; 3]>;
 
 /// One instruction. Its notes are a part of its identity, so two structs that differ only in a
 /// decoration are two types.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct GlobalData {
     pub op: Opcode,
     pub ty: Option<Global>,
@@ -55,6 +57,13 @@ impl Decoration {
     }
 }
 
+impl Clone for GlobalData {
+    /// The derived one copies operand by operand.
+    fn clone(&self) -> Self {
+        GlobalData { operands: Operands::from_slice(&self.operands), ..*self }
+    }
+}
+
 impl GlobalData {
     pub fn new(op: impl Into<Opcode>, ty: Option<Global>, operands: &[Operand]) -> GlobalData {
         GlobalData {
@@ -77,6 +86,10 @@ pub struct Entry {
 pub struct Globals {
     data: Table<Entry>,
     pub notes: Table<Notes>,
+    only_names: Memo<Symbol, Id<Notes>>,
+    /// The set of nearly every built-in function.
+    standard_set: OnceLock<Global>,
+    has_small_types: AtomicBool,
 }
 
 impl Index<Global> for Globals {
@@ -102,10 +115,23 @@ const FLOAT_ENCODINGS: [(Scalar, u32); 8] = [
 
 impl Globals {
     pub fn intern(&self, data: GlobalData) -> Global {
-        // Found before the table is locked, since it reads the table.
-        let small_types = match data.op.known() {
+        self.data.intern_by(
+            &data,
+            |&data, known| *data == known.data,
+            |data| {
+                let small_types = self.small_types_in(data);
+                if !small_types.is_empty() {
+                    self.has_small_types.store(true, Ordering::Relaxed);
+                }
+                Entry { small_types, data: data.clone() }
+            },
+        )
+    }
+
+    fn small_types_in(&self, data: &GlobalData) -> SmallTypes {
+        match data.op.known() {
             Op::TypeInt | Op::TypeFloat => {
-                scalar_of(&data).map_or(SmallTypes::empty(), SmallTypes::of)
+                scalar_of(data).map_or(SmallTypes::empty(), SmallTypes::of)
             }
             Op::TypeVector
             | Op::TypeMatrix
@@ -119,12 +145,12 @@ impl Globals {
                 .map(|part| self.small_types(part))
                 .collect(),
             _ => SmallTypes::empty(),
-        };
-        self.data.intern_by(
-            data,
-            |data, known| *data == known.data,
-            |data| Entry { data, small_types },
-        )
+        }
+    }
+
+    /// Most databases have none, which spares a look at each global.
+    pub fn has_small_types(&self) -> bool {
+        self.has_small_types.load(Ordering::Relaxed)
     }
 
     #[inline]
@@ -148,8 +174,11 @@ impl Globals {
 
     /// An extended instruction set.
     pub fn import(&self, set: &str) -> Global {
-        let operands = string_words(set).map(Operand::Literal).collect();
-        self.intern(GlobalData { operands, ..GlobalData::new(Op::ExtInstImport, None, &[]) })
+        let import = || {
+            let operands = string_words(set).map(Operand::Literal).collect();
+            self.intern(GlobalData { operands, ..GlobalData::new(Op::ExtInstImport, None, &[]) })
+        };
+        if set == "GLSL.std.450" { *self.standard_set.get_or_init(import) } else { import() }
     }
 
     /// An instruction with no notes.
@@ -159,6 +188,12 @@ impl Globals {
 
     pub fn note(&self, notes: Notes) -> Option<Id<Notes>> {
         (notes != Notes::default()).then(|| self.notes.intern(notes))
+    }
+
+    pub fn only_name(&self, name: Symbol) -> Id<Notes> {
+        *self
+            .only_names
+            .get_or(name, || self.notes.intern(Notes { name: Some(name), ..Notes::default() }))
     }
 
     /// An `OpString`. Its key is its text, which may be a whole file.

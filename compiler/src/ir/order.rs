@@ -23,7 +23,8 @@ impl Function {
     /// as they are.
     pub fn order_blocks(&mut self, entry: Block) {
         let mut states = vec![State::default(); self.blocks.len()];
-        let mut steps = vec![Step::Branch(entry)];
+        let mut steps = Vec::with_capacity(16);
+        steps.push(Step::Branch(entry));
         self.order.clear();
         self.order.reserve(self.blocks.len());
         while let Some(step) = steps.pop() {
@@ -57,7 +58,7 @@ impl Function {
                     steps.push(Step::Continue { target, header: block });
                 }
             }
-            steps.extend(self.successors(block).rev().map(Step::Branch));
+            self.successors(block).rev().for_each(|next| steps.push(Step::Branch(next)));
         }
     }
 }

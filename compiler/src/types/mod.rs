@@ -153,17 +153,21 @@ impl Types {
     }
 
     /// The same shape with another component.
+    #[inline]
     pub fn with_component(&self, ty: Type, scalar: Scalar) -> Type {
         match ty {
             Type::Scalar(_) => Type::Scalar(scalar),
             Type::Vector(_, width) => Type::Vector(scalar, width),
             Type::Matrix(_, columns, rows) => Type::Matrix(scalar, columns, rows),
-            Type::Generic(id) => Type::Generic(
-                self.generics
-                    .intern(Generic { component: Some(scalar), ..self.generics[id].clone() }),
-            ),
+            Type::Generic(id) => self.generic_with_component(id, scalar),
             _ => ty,
         }
+    }
+
+    #[cold]
+    fn generic_with_component(&self, id: Id<Generic>, scalar: Scalar) -> Type {
+        let generic = Generic { component: Some(scalar), ..self.generics[id].clone() };
+        Type::Generic(self.generics.intern(generic))
     }
 
     /// Whether they are cooperative matrices of different uses.

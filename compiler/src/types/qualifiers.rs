@@ -80,6 +80,13 @@ pub struct Qualifiers {
 }
 
 impl Qualifiers {
+    /// Whether a module says nothing of them, but for the precision.
+    pub fn is_plain(&self) -> bool {
+        self.decorations.is_empty()
+            && self.needs.is_empty()
+            && !self.flags.intersects(Flags::MEMORY)
+    }
+
     pub fn has(&self, kind: DecorationKind) -> bool {
         self.decorations.iter().any(|decoration| decoration.kind == kind as u32)
     }

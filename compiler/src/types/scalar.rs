@@ -52,6 +52,8 @@ const SCALARS: [(Scalar, u8, &str, &str); 20] = [
 ];
 
 impl Scalar {
+    pub const COUNT: usize = SCALARS.len();
+
     pub fn all() -> impl Iterator<Item = Scalar> {
         SCALARS.iter().map(|row| row.0)
     }
