@@ -2,7 +2,8 @@
 //!
 //! Floats are kept exact, since a driver may fuse and reorder inexact arithmetic differently in two
 //! correct modules. Every float value is a multiple of 1/4 between -16 and 16. An operation may
-//! leave that set, but not a float's 24 bits, and `FIT` brings its result back.
+//! leave that set, but not a float's 24 bits, and `FIT` brings its result back. The sign of a zero
+//! must reach no integer: a driver need not keep it, and lavapipe's `abs(0.0)` can be `-0.0`.
 //!
 //! In a template, `$T` is a value of the result's type and `$t` one of its scalar type. `$B`, `$I`,
 //! `$U` and `$F` have the result's size and another scalar type, and `$b`, `$i`, `$u` and `$f` are
@@ -48,7 +49,7 @@ const INTEGER: &[&str] = &[
 ];
 
 const INT: &[&str] =
-    &["$N($F)", "$N($F * 4.0)", "abs($T >> 1)", "sign($T)", "floatBitsToInt(abs($F))"];
+    &["$N($F)", "$N($F * 4.0)", "abs($T >> 1)", "sign($T)", "(floatBitsToInt($F) & 0x7fffffff)"];
 
 const UINT: &[&str] = &["$N(abs($F))", "($T % ($T | 1u))", "($T % 16u)", "($T / 3u)"];
 
