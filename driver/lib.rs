@@ -1,7 +1,20 @@
-//! The build driver: everything around the compiler that touches the world.
+//! Compiles GLSL and HLSL to SPIR-V, and redoes only what an edit touches.
 //!
-//! The modules are listed so that each imports only from earlier ones.
+//! | to | use |
+//! |---|---|
+//! | compile one shader | [`compile`], with a [`Request`] and its [`Sources`] or [`Files`] |
+//! | compile many, or one again after an edit | a [`Compiler`] |
+//! | compile a manifest's permutation by key | a [`Project`] and its [`Units`] |
+//! | reload shaders as they are saved | a [`Watcher`] |
+//! | build shaders with a crate | [`build_script()`] |
+//! | read a pack | [`pack`] |
+//!
+//! A program that needs no files, projects or watching can depend on the [`compiler`] crate alone.
 
+// The modules are listed so that each imports only from earlier ones.
+
+pub use api::{Files, Project, Units, Update, Watcher, build_script};
+pub use compiler::{Compiled, Compiler, Failure, Header, Include, Request, Sources, compile};
 pub use shaderc_watch_compiler as compiler;
 
 // Plumbing.
@@ -37,7 +50,18 @@ mod report;
 
 mod watch;
 
+// The ways in.
+mod api;
+
+#[doc(hidden)]
+pub mod daemon;
+
+#[doc(hidden)]
 pub mod cli;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/libraries.md")]
+struct Manual;
 
 #[doc(hidden)]
 pub mod readers;

@@ -58,6 +58,8 @@ pub enum Command {
         #[arg(long, value_name = "KEY")]
         only: Option<String>,
     },
+    /// Compile for editors and asset pipelines, over JSON-RPC
+    Daemon(crate::daemon::Args),
     /// Print each unit's key and output
     List {
         #[command(flatten)]

@@ -50,6 +50,7 @@ pub fn main() -> ExitCode {
             let (reporter, goal) = (run.reporter(&project), Goal::Check { only: only.as_deref() });
             finish(&reporter, in_pool(&run, || once::run(goal, &project, &run, &once, &reporter)))
         }
+        Command::Daemon(args) => finish(&plain, crate::daemon::run(&args).map(|()| true)),
         Command::List { project, json } => finish(&plain, inspect::list(&project, json, &plain)),
         Command::Explain { mut project, subject } => {
             let subject = subject.or_else(|| project.take_spare_word());

@@ -2,8 +2,12 @@
 
 mod build;
 mod commands;
+mod daemon;
+mod daemon_client;
+mod daemon_socket;
 mod diagnostics;
 mod faults;
+mod library;
 mod manifest;
 mod packs;
 mod random_edits;

@@ -33,7 +33,7 @@ pub fn compile(request: &Request, sources: impl Into<Sources>) -> Result<Arc<[u3
 /// });
 /// ```
 pub struct Compiler {
-    session: Mutex<Session>,
+    session: Mutex<Option<Session>>,
     memory: usize,
 }
 
@@ -44,7 +44,7 @@ impl Compiler {
 
     /// A compiler that starts afresh when what it keeps passes about `memory` bytes.
     pub fn new(memory: usize) -> Compiler {
-        Compiler { session: Mutex::new(fresh()), memory }
+        Compiler { session: Mutex::new(None), memory }
     }
 
     /// A bug in the compiler fails this request alone, with an "internal compiler error".
@@ -73,19 +73,21 @@ impl Compiler {
 
     /// An estimate of the bytes that are kept.
     pub fn memory(&self) -> usize {
-        self.session.lock().memory()
+        self.session.lock().as_ref().map_or(0, Session::memory)
     }
 
     /// Nothing refreshes the session, so `work` is never cancelled.
     fn run<T>(&self, sources: impl Into<Sources>, work: impl FnOnce(&Session) -> T) -> T {
-        let mut current = self.session.lock();
-        let full =
-            (current.memory() > self.memory).then(|| std::mem::replace(&mut *current, fresh()));
-        let session = Session(current.0.viewing(sources.into()));
-        // Freeing takes a while, for which no other thread is to wait.
-        drop(current);
-        drop(full);
-        stacker::maybe_grow(STACK, STACK, || work(&session))
+        stacker::maybe_grow(STACK, STACK, || {
+            let mut current = self.session.lock();
+            let full = current.take_if(|session| session.memory() > self.memory);
+            let kept = current.get_or_insert_with(|| Session::new(Arc::new(NoFiles)));
+            let session = Session(kept.0.viewing(sources.into()));
+            // Freeing takes a while, for which no other thread is to wait.
+            drop(current);
+            drop(full);
+            work(&session)
+        })
     }
 }
 
@@ -93,8 +95,4 @@ impl Default for Compiler {
     fn default() -> Compiler {
         Compiler::new(Compiler::DEFAULT_MEMORY)
     }
-}
-
-fn fresh() -> Session {
-    Session::new(Arc::new(NoFiles))
 }
