@@ -15,6 +15,12 @@ impl Tables {
             Ty::Error => f.write_str("?"),
             Ty::Void => f.write_str("void"),
             Ty::String => f.write_str("string"),
+            Ty::Numeric(Component { enumeration: Some(id), .. }, Shape::Scalar) => {
+                match &symbols[self.enumerations[id].name] {
+                    "" => f.write_str("enum"),
+                    name => f.write_str(name),
+                }
+            }
             Ty::Numeric(component, Shape::Scalar) => component.fmt(f),
             Ty::Numeric(component, Shape::Vector(width)) => write!(f, "{component}{width}"),
             Ty::Numeric(component, Shape::Matrix(rows, columns)) => {
@@ -47,6 +53,6 @@ impl Tables {
 
 impl Display for Component {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(words::component_name(*self))
+        f.write_str(words::component_name(self.underlying()))
     }
 }

@@ -2,6 +2,7 @@
 //! what it means and not on the text that declared it.
 
 pub use super::io::Io;
+use super::template::{Deferred, Surroundings, Template};
 use super::types::Ty;
 use super::words::Words;
 use crate::base::{Id, Symbol};
@@ -10,6 +11,17 @@ use crate::types::Constant;
 
 /// The name under which the block of loose uniforms, as it stands so far, is in scope.
 pub const GLOBALS: &str = "$Global";
+
+/// The name under which each `using namespace` is in scope.
+pub const DIRECTIVES: &str = "using namespace";
+
+/// The name under which a definition asks for further ones: an [`Entity::Initial`], or a function
+/// that a template gave.
+pub const INSTANCES: &str = "template<>";
+
+/// What the name of an overloaded operator starts with, and the name of a conversion.
+pub const OPERATOR: &str = "operator";
+pub const CONVERSION: &str = "operator cast";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Entity {
@@ -35,6 +47,16 @@ pub enum Entity {
     /// With the order of matrices that a `typedef` gives it.
     Type(Ty, Words),
     Function(Function),
+    Template(Template),
+    /// The constant that a static member starts with, which its declaration did not give.
+    Initial(Ty, Id<Variable>, Constant),
+    /// With its path, which ends in `::`.
+    Namespace(Symbol),
+    /// `using namespace`, with the path where it stands and the one that it names.
+    Directive {
+        scope: Symbol,
+        target: Symbol,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +66,10 @@ pub struct Function {
     pub signature: Id<Signature>,
     /// The struct of a method that is not static. The signature takes it first.
     pub this: Option<Ty>,
+    pub is_member: bool,
+    pub is_conversion: bool,
+    /// Only if a template gave it.
+    pub deferred: Option<Deferred>,
     pub parameters: Box<[Parameter]>,
     pub result: Ty,
     pub result_io: Io,
@@ -56,11 +82,35 @@ pub struct Parameter {
     pub ty: Ty,
     /// Its words have `IN`, `OUT` or both.
     pub io: Io,
-    pub default: Option<Constant>,
+    pub default: Option<DefaultArgument>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DefaultArgument {
+    Constant(Constant),
+    /// The index of an expression, which each call evaluates.
+    Computed(Id<Surroundings>, usize),
 }
 
 impl Function {
     pub fn has_parameters_of(&self, other: &Function) -> bool {
         self.parameters.iter().map(|it| it.ty).eq(other.parameters.iter().map(|it| it.ty))
+    }
+
+    /// Whether another of its name is the same function. Conversions differ only in their results.
+    pub fn is_declared_by(&self, other: &Function) -> bool {
+        self.has_parameters_of(other) && (!self.is_conversion || self.result == other.result)
+    }
+
+    /// Takes over what only an earlier declaration says, and how callers have seen it.
+    pub fn continue_from(&mut self, earlier: &Function) {
+        (self.this, self.signature) = (earlier.this, earlier.signature);
+        for (own, first) in self.parameters.iter_mut().zip(&earlier.parameters) {
+            own.default = own.default.or(first.default);
+            own.io.words.set(Words::CONST, first.io.words.contains(Words::CONST));
+        }
+        if self.deferred.as_ref().is_some_and(|it| !it.has_body) {
+            self.deferred.clone_from(&earlier.deferred);
+        }
     }
 }

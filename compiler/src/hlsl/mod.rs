@@ -20,5 +20,9 @@ pub struct Tables {
     pub arrays: Table<types::Array>,
     pub records: Table<types::Record>,
     pub objects: Table<types::Object>,
+    pub enumerations: Table<types::Enumeration>,
     pub entities: Table<entity::Entity>,
+    pub known: Table<template::Known>,
+    pub surroundings: Table<template::Surroundings>,
+    pub instances: Table<template::Instance>,
 }

@@ -1,7 +1,12 @@
 //! Templates and their instances.
+//!
+//! A template is not typed where it stands. Its entity says where its text is and what surrounds
+//! that, and each definition that uses it reads the text again with the arguments in place.
 
 use super::types::Ty;
 use super::words::Words;
+use crate::base::{Id, Symbol};
+use crate::tree::{Binding, Signature};
 use crate::types::Constant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -9,4 +14,63 @@ pub enum Argument {
     /// With the modifiers that are written before it.
     Type(Ty, Words),
     Value(Ty, Constant),
+}
+
+/// Names that the parser must tell from others, without their paths.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Known {
+    pub types: Vec<Symbol>,
+    pub templates: Vec<Symbol>,
+}
+
+/// The key of a syntax tree: an item, and what its parser was told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub item: salsa::Id,
+    pub known: Option<Id<Known>>,
+}
+
+/// Where code stands, for it to be typed from elsewhere.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Surroundings {
+    pub origin: Origin,
+    pub part: u32,
+    /// The namespaces and structs around it, each followed by `::`.
+    pub path: Symbol,
+    /// The parameters of the templates around it, and the types and constants of a function.
+    pub names: Vec<(Symbol, Binding)>,
+    /// The innermost instance of a struct template around it.
+    pub within: Option<Id<Instance>>,
+    /// The functions that were declared before it. None while it is typed where it stands.
+    pub functions: Option<Box<[Id<Signature>]>>,
+    pub row_major: bool,
+}
+
+/// A template, or a method that is typed only once it is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Template {
+    /// With its path.
+    pub name: Symbol,
+    pub declaration: usize,
+    pub surroundings: Id<Surroundings>,
+}
+
+/// A template of a struct, a type or a variable, with its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Instance {
+    pub template: Symbol,
+    pub arguments: Box<[Argument]>,
+    /// The two together.
+    pub name: Symbol,
+    /// The instance that the template is a member of.
+    pub outer: Option<Id<Instance>>,
+}
+
+/// Where the body of a function that a template gave is found.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Deferred {
+    /// The declaration is the function's, and the surroundings have the arguments.
+    pub template: Template,
+    pub arguments: Box<[Argument]>,
+    pub has_body: bool,
 }

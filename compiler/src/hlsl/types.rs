@@ -5,6 +5,7 @@ pub use super::objects::{Buffer, Object, ObjectKind, Texture, Topology};
 
 use super::Tables;
 use super::entity::Io;
+use super::template::Instance;
 use crate::base::{Id, Symbol};
 use crate::types::{Length, Scalar, Type, Types};
 
@@ -25,6 +26,24 @@ pub struct Component {
     pub scalar: Scalar,
     /// `half` or a `min16` type that has 32 bits. Only overloads can tell.
     pub is_minimum: bool,
+    /// An enum is its integer, to all but conversions and overloads.
+    pub enumeration: Option<Id<Enumeration>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Enumeration {
+    pub name: Symbol,
+    pub scope: Scope,
+    pub is_scoped: bool,
+}
+
+/// Where the members of a struct or an enum are declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Scope {
+    /// What their names start with, before `::`. No other type of the unit has it.
+    pub key: Symbol,
+    /// The instance that the type is or is part of, which declares them.
+    pub instance: Option<Id<Instance>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,10 +74,18 @@ pub enum Patch {
 pub struct Record {
     /// With its namespaces.
     pub name: Symbol,
+    pub scope: Scope,
+    /// Its bases come first, with no names. Bit-fields that share an integer are one field.
     pub fields: Box<[Field]>,
+    pub base_count: usize,
+    pub bit_fields: Box<[BitField]>,
+    /// One that is only announced, or is being declared, has no fields but its bases.
+    pub is_complete: bool,
     pub held_as: Type,
     /// Its [`Tables::leaf_count`].
     pub leaves: usize,
+    /// Its [`Tables::value_count`].
+    pub values: usize,
     /// Its fields and theirs, at all depths: what a walk over it visits.
     pub weight: usize,
 }
@@ -70,6 +97,46 @@ pub struct Field {
     pub io: Io,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BitField {
+    pub name: Symbol,
+    pub ty: Ty,
+    /// The index of the field that it is in.
+    pub field: u32,
+    pub offset: u8,
+    pub width: u8,
+}
+
+impl Record {
+    /// A struct of which only the name is known.
+    pub fn announced(name: Symbol, scope: Scope) -> Record {
+        Record {
+            name,
+            scope,
+            fields: [].into(),
+            base_count: 0,
+            bit_fields: [].into(),
+            is_complete: false,
+            held_as: Type::Error,
+            leaves: 0,
+            values: 0,
+            weight: 0,
+        }
+    }
+
+    pub fn bases(&self) -> impl Iterator<Item = Ty> {
+        self.fields[..self.base_count].iter().map(|base| base.ty)
+    }
+
+    pub fn field_names(&self) -> impl Iterator<Item = Symbol> {
+        self.fields.iter().map(|it| it.name).chain(self.bit_fields.iter().map(|it| it.name))
+    }
+
+    pub fn bit_fields_in(&self, field: u32) -> impl Iterator<Item = BitField> {
+        self.bit_fields.iter().copied().filter(move |it| it.field == field)
+    }
+}
+
 impl Component {
     pub const BOOL: Component = Component::of(Scalar::Bool);
     pub const INT: Component = Component::of(Scalar::I32);
@@ -78,7 +145,7 @@ impl Component {
     pub const DOUBLE: Component = Component::of(Scalar::F64);
 
     pub const fn of(scalar: Scalar) -> Component {
-        Component { scalar, is_minimum: false }
+        Component { scalar, is_minimum: false, enumeration: None }
     }
 
     pub const fn minimum(scalar: Scalar) -> Component {
@@ -95,13 +162,18 @@ impl Component {
         }
     }
 
+    /// The integer that an enum is.
+    pub fn underlying(self) -> Component {
+        Component { enumeration: None, ..self }
+    }
+
     pub fn common(self, other: Component) -> Component {
-        if other.rank() > self.rank() { other } else { self }
+        if other.rank() > self.rank() { other.underlying() } else { self.underlying() }
     }
 
     /// What it is in arithmetic.
     pub fn promoted(self) -> Component {
-        if self == Component::BOOL { Component::INT } else { self }
+        if self == Component::BOOL { Component::INT } else { self.underlying() }
     }
 }
 
@@ -189,6 +261,40 @@ impl Tables {
         if let Ty::Array(id) = ty { Some(self.arrays[id]) } else { None }
     }
 
+    pub fn as_record(&self, ty: Ty) -> Option<&Record> {
+        if let Ty::Record(id) = ty { Some(&self.records[id]) } else { None }
+    }
+
+    pub fn scope_of(&self, ty: Ty) -> Option<Scope> {
+        let of_enum = || Some(self.enumerations[ty.component()?.enumeration?].scope);
+        self.as_record(ty).map(|record| record.scope).or_else(of_enum)
+    }
+
+    /// An instance may have been made from a struct before and after that was complete.
+    pub fn is_same(&self, a: Ty, b: Ty) -> bool {
+        let records = self.as_record(a).zip(self.as_record(b));
+        a == b
+            || records.is_some_and(|(a, b)| {
+                let may_differ = a.scope.instance.is_some() || a.is_complete != b.is_complete;
+                may_differ && a.scope.key == b.scope.key
+            })
+    }
+
+    /// The fields that lead from a struct to a base of it, or to itself.
+    pub fn way_to_base(&self, from: Ty, base: Ty) -> Option<Vec<u32>> {
+        if self.is_same(from, base) {
+            return Some(Vec::new());
+        }
+        (0..).zip(self.as_record(from)?.bases()).find_map(|(index, direct)| {
+            Some([vec![index], self.way_to_base(direct, base)?].concat())
+        })
+    }
+
+    /// Whether it is an array of resources with no size, which is passed as one handle.
+    pub fn is_resource_table(&self, ty: Ty) -> bool {
+        matches!(self.as_array(ty), Some(Array { element: Ty::Object(_), length: None, .. }))
+    }
+
     pub fn as_object(&self, ty: Ty) -> Option<Object> {
         if let Ty::Object(id) = ty { Some(self.objects[id]) } else { None }
     }
@@ -248,6 +354,44 @@ impl Tables {
         }
     }
 
+    /// The number of values that a list in braces gives it: as its leaves, but one for each
+    /// bit-field.
+    pub fn value_count(&self, ty: Ty) -> usize {
+        match ty {
+            Ty::Array(id) => self
+                .value_count(self.arrays[id].element)
+                .saturating_mul(self.part_count(ty) as usize),
+            Ty::Record(id) => self.records[id].values,
+            _ => self.leaf_count(ty),
+        }
+    }
+
+    /// The size and alignment that `sizeof` goes by, in which each scalar is aligned to its size.
+    pub fn natural_layout(&self, types: &Types, ty: Ty) -> Option<(u32, u32)> {
+        match ty {
+            Ty::Numeric(it, shape) => {
+                Some((it.scalar.bytes() * u32::from(shape.count()), it.scalar.bytes()))
+            }
+            Ty::Array(id) => {
+                let (size, alignment) = self.natural_layout(types, self.arrays[id].element)?;
+                Some((size.checked_mul(self.arrays[id].length?)?, alignment))
+            }
+            Ty::Record(id) if self.records[id].is_complete => {
+                let (end, alignment) =
+                    self.records[id].fields.iter().try_fold((0u32, 1), |(end, most), field| {
+                        let (size, alignment) = self.natural_layout(types, field.ty)?;
+                        Some((
+                            end.checked_next_multiple_of(alignment)?.checked_add(size)?,
+                            most.max(alignment),
+                        ))
+                    })?;
+                Some((end.checked_next_multiple_of(alignment)?, alignment))
+            }
+            _ => matches!(self.held_as(types, ty), Type::Reference(_) | Type::Scalar(Scalar::U64))
+                .then_some((8, 8)),
+        }
+    }
+
     /// The type of the tree that holds values of `ty`. SPIR-V has matrices of floats only, so
     /// others are arrays of rows.
     #[inline]
@@ -263,6 +407,7 @@ impl Tables {
                 types.array(Type::Vector(scalar, columns), Length::Fixed(rows.into()))
             }
             Ty::Numeric(component, shape) => Type::vector(component.scalar, shape.count()),
+            Ty::Array(_) if self.is_resource_table(ty) => Type::UINT,
             Ty::Array(id) => {
                 let Array { element, length, .. } = self.arrays[id];
                 types.array(

@@ -121,6 +121,9 @@ where
     fn binary(&mut self, floor: u8) -> ExprId<G> {
         let mut left = self.unary();
         while let Some((op, precedence)) = binary_operator(self.token).filter(|row| row.1 > floor) {
+            if self.in_angles && matches!(op, BinaryOp::Greater | BinaryOp::ShiftRight) {
+                break;
+            }
             let token = self.advance();
             let right = self.binary(precedence);
             left = self.add(ExprKind::Binary(op, left, right), token);
@@ -150,6 +153,12 @@ where
     fn postfix(&mut self) -> ExprId<G> {
         let mut base = self.primary();
         loop {
+            if matches!(self.token, Token::DOT | Token::OPEN_PAREN)
+                && let Some(whole) = self.own_postfix(base)
+            {
+                base = whole;
+                continue;
+            }
             let (kind, token) = match self.token {
                 Token::DOT => {
                     self.advance();
@@ -163,7 +172,7 @@ where
                 }
                 Token::OPEN_BRACKET => {
                     let token = self.advance();
-                    let index = self.nested(NESTED, Self::expression);
+                    let index = self.enclosed(false, Self::expression);
                     self.expect(Token::CLOSE_BRACKET);
                     (ExprKind::Index(base, index), token)
                 }
@@ -176,12 +185,21 @@ where
         }
     }
 
+    /// What stands in angle brackets, or in any others.
+    #[inline]
+    pub fn enclosed<T>(&mut self, in_angles: bool, rule: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.in_angles, in_angles);
+        let result = self.nested(NESTED, rule);
+        self.in_angles = outer;
+        result
+    }
+
     pub fn parenthesized(&mut self) -> ExprId<G> {
         self.expect(Token::OPEN_PAREN);
         if self.is_stuck {
             return self.hole();
         }
-        let inner = self.nested(NESTED, Self::expression);
+        let inner = self.enclosed(false, Self::expression);
         self.expect(Token::CLOSE_PAREN);
         if self.is_stuck { self.hole() } else { inner }
     }
@@ -199,7 +217,7 @@ where
         let start = self.open_exprs.len();
         let mut has_more = self.token != close && !self.is_stuck;
         while has_more {
-            let next = self.nested(NESTED, &element);
+            let next = self.enclosed(false, &element);
             self.open_exprs.push(next);
             has_more = self.eat(Token::COMMA) && (self.token, close) != (close, Token::CLOSE_BRACE);
         }
@@ -269,5 +287,9 @@ fn operands<G: Grammar>(kind: ExprKind<G>) -> ([Option<ExprId<G>>; 3], List) {
         Conditional(a, b, c) => ([Some(a), Some(b), Some(c)], none),
         Method(a, _, list) => ([Some(a), None, None], list),
         Call(_, list) | Construct(_, list) | Initializers(list) => ([None; 3], list),
+        Own(own) => {
+            let (first, list) = G::operands(own);
+            ([first, None, None], list)
+        }
     }
 }

@@ -9,6 +9,8 @@ mod recovery;
 mod statement;
 pub mod syntax;
 
+use crate::base::Id;
+use crate::hlsl::template::Known;
 use crate::lex::Token;
 use crate::preprocess::Item;
 use crate::source::Db;
@@ -21,7 +23,18 @@ pub fn parse<'db>(db: &'db dyn Db, item: Item<'db>) -> Syntax {
 
 #[salsa::tracked]
 pub fn parse_hlsl<'db>(db: &'db dyn Db, item: Item<'db>) -> hlsl::syntax::Parsed {
-    hlsl::parse(&db.store().types.symbols, charged_tokens(db, item), Vec::new())
+    hlsl::parse(&db.store().types.symbols, charged_tokens(db, item), Known::default())
+}
+
+/// For an item in which some names are known to be types or templates.
+#[salsa::tracked]
+pub fn parse_hlsl_again<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    known: Id<Known>,
+) -> hlsl::syntax::Parsed {
+    let store = db.store();
+    hlsl::parse(&store.types.symbols, charged_tokens(db, item), store.hlsl.known[known].clone())
 }
 
 fn charged_tokens<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db [Token] {

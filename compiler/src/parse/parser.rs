@@ -36,6 +36,10 @@ pub(super) trait Rules<G: Grammar> {
     /// A cast, if the parenthesis here opens one.
     fn cast(&mut self) -> Option<ExprId<G>>;
     fn primary(&mut self) -> ExprId<G>;
+    /// What the dot or parenthesis here makes of `base`, if only this language has that.
+    fn own_postfix(&mut self, _base: ExprId<G>) -> Option<ExprId<G>> {
+        None
+    }
 }
 
 pub(super) struct Parser<'a, G: Grammar> {
@@ -52,6 +56,8 @@ pub(super) struct Parser<'a, G: Grammar> {
     depth: u32,
     /// Whether a function's body is being parsed.
     pub in_body: bool,
+    /// Whether a `>` ends the expression, which is the argument of a template.
+    pub in_angles: bool,
     /// Set on the way out of a body that lacks its closing brace.
     pub is_leaving_body: bool,
     /// Where to go on after members that lack their closing brace.
@@ -78,6 +84,7 @@ impl<'a, G: Grammar> Parser<'a, G> {
             start: 0,
             depth: 0,
             in_body: false,
+            in_angles: false,
             is_leaving_body: false,
             next_declaration: None,
             brace_balance: OnceCell::new(),

@@ -11,10 +11,17 @@ use std::fmt::Debug;
 pub trait Grammar: Copy + Debug + Default + PartialEq {
     type Declaration: Debug + PartialEq;
     type Type: Debug + PartialEq;
+    /// The kinds of expression that only it has.
+    type Own: Copy + Debug + PartialEq;
     /// What its parser keeps besides the position.
     type State: Default;
     /// Whether `#extension` can make keywords of names.
     const HAS_EXTENSIONS: bool;
+
+    /// The expressions that one of its own is made of.
+    fn operands(_: Self::Own) -> (Option<ExprId<Self>>, List) {
+        (None, List::default())
+    }
 }
 
 pub type ExprId<G> = Id<Expr<G>>;
@@ -23,7 +30,7 @@ pub type TypeId<G> = Id<<G as Grammar>::Type>;
 
 #[derive(Debug, PartialEq)]
 pub struct Syntax<G: Grammar> {
-    /// One, unless the item is empty or broken.
+    /// In GLSL one, unless the item is empty or broken. HLSL has those in structs here too.
     pub declarations: Vec<G::Declaration>,
     pub exprs: Arena<Expr<G>>,
     pub expr_lists: Lists<ExprId<G>>,
@@ -95,6 +102,7 @@ pub enum ExprKind<G: Grammar> {
     NonUniform(ExprId<G>),
     /// `{a, b}`, only as an initialiser.
     Initializers(List),
+    Own(G::Own),
 }
 
 #[derive(Debug, PartialEq)]
@@ -161,5 +169,7 @@ pub struct Attribute {
     pub arguments: List,
 }
 
-/// Array sizes, outermost first, each with its opening bracket. None is `[]`.
-pub type Dimensions<G> = Vec<(TokenIndex, Option<ExprId<G>>)>;
+/// An array's size, with its opening bracket. None is `[]`.
+pub type Dimension<G> = (TokenIndex, Option<ExprId<G>>);
+/// The outermost first.
+pub type Dimensions<G> = Vec<Dimension<G>>;

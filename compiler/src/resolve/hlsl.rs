@@ -1,16 +1,19 @@
-//! The walk over HLSL's items. Each part of an item is a definition, and so is the wrapper of the
-//! entry point, which comes last.
+//! The walk over HLSL's items. Each part of an item is a definition. So is each function that a
+//! template gives, and last the wrapper of the entry point.
 
 mod entry;
+mod reach;
 
 use super::scope::Explain;
 use super::{Language, Resolved, SharedContext, Walk};
-use crate::base::Symbol;
+use crate::base::{Id, Symbol};
 use crate::glsl::Extensions;
-use crate::hlsl::entity::{Entity, GLOBALS};
+use crate::hlsl::entity::{Entity, Function, GLOBALS, INSTANCES};
+use crate::hlsl::template::{Known, Origin};
 use crate::hlsl::{intrinsics, words};
 use crate::options::HlslOptions;
-use crate::parse::{self, parse_hlsl};
+use crate::parse::hlsl::syntax::{Declaration, Parsed};
+use crate::parse::{parse_hlsl, parse_hlsl_again};
 use crate::preprocess::{Item, Preprocessed};
 use crate::source::Db;
 use crate::tree::Binding;
@@ -18,14 +21,32 @@ use crate::typing::Typed;
 use crate::typing::glsl::{Dialect, Modes};
 use crate::typing::hlsl::{self, Context, Task, entity_of};
 use entry::Entries;
+use indexmap::IndexMap;
+use reach::Reach;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use salsa::plumbing::{AsId, FromId};
+use std::borrow::Cow;
 
 /// The language and version of `OpSource`.
 const SOURCE: [u32; 2] = [5, 500];
+
+/// The most functions that templates give to one source.
+const MAX_INSTANCES: usize = 8192;
+
+crate::base::problem::problems! {
+    Error too_many_instances() = "templates give over {MAX_INSTANCES} functions",
+        "a template that calls itself needs a specialization at which that ends";
+}
 
 const EXPLAIN: Explain = Explain {
     problem: &|_| None,
     built_in: || intrinsics::names().chain(words::names()).collect(),
 };
+
+fn parsed(db: &dyn Db, Origin { item, known }: Origin) -> &Parsed {
+    let item = Item::from_id(item);
+    known.map_or_else(|| parse_hlsl(db, item), |known| parse_hlsl_again(db, item, known))
+}
 
 pub(super) fn check<'db>(
     db: &'db dyn Db,
@@ -33,25 +54,8 @@ pub(super) fn check<'db>(
     visible: &[(Symbol, Binding)],
     context: &Context,
 ) -> Typed {
-    let (store, parsed) = (db.store(), parse_hlsl(db, item));
-    let is_type = |&name: &Symbol| {
-        let (symbols, name) = (&store.types.symbols, &store.types.symbols[name]);
-        let types = visible
-            .iter()
-            .filter(|it| matches!(entity_of(&store.hlsl, it.1), Some(Entity::Type(..))));
-        types
-            .filter_map(|it| symbols[it.0].strip_suffix(name))
-            .any(|path| path.is_empty() || path.ends_with("::"))
-    };
-    let types: Vec<Symbol> = parsed.ambiguous.iter().copied().filter(is_type).collect();
-    let again = (!types.is_empty())
-        .then(|| parse::hlsl::parse(&store.types.symbols, item.tokens(db), types));
-    hlsl::check(
-        store,
-        again.as_ref().filter(|it| it.parts.len() == parsed.parts.len()).unwrap_or(parsed),
-        visible,
-        context,
-    )
+    let origin = Origin { item: item.as_id(), known: context.known };
+    hlsl::check(db.store(), &|origin| parsed(db, origin), origin, visible, context)
 }
 
 struct HlslWalk<'db> {
@@ -60,9 +64,15 @@ struct HlslWalk<'db> {
     /// The last context that was interned, which most definitions have too.
     shared: Option<(Context, SharedContext<'db>)>,
     globals: Symbol,
+    reach: Reach<'db>,
+    types: FxHashSet<Symbol>,
+    templates: FxHashSet<Symbol>,
+    /// What definitions have asked for, in order, each with the item that did so first.
+    requests: IndexMap<Binding, u32, FxBuildHasher>,
 }
 
 impl<'db> HlslWalk<'db> {
+    /// The definition sees the declarations of `names`, and no others.
     fn define(&mut self, index: u32, item: Item<'db>, names: &[Symbol], task: Task) -> &'db Typed {
         let (db, context) = (self.walk.db, Context { task, ..self.context });
         self.shared.take_if(|shared| shared.0 != context);
@@ -72,10 +82,105 @@ impl<'db> HlslWalk<'db> {
             .1;
         self.walk.scope.show_only(names);
         let typed = self.walk.define(index, item, shared, &EXPLAIN);
-        if typed.declared.iter().any(|declared| declared.0 == self.globals) {
-            self.walk.scope.supersede(self.globals);
+        for &(name, binding) in &typed.declared {
+            if name == self.globals {
+                self.walk.scope.supersede(name);
+            } else if &db.store().types.symbols[name] == INSTANCES {
+                self.walk.scope.supersede(name);
+                self.requests.entry(binding).or_insert(index);
+            }
         }
         typed
+    }
+
+    /// A part, or a function of a template in it, which also needs the names of `around`.
+    fn define_part(
+        &mut self,
+        index: u32,
+        origin: Origin,
+        parsed: &Parsed,
+        part: u32,
+        around: &[Symbol],
+        task: Task,
+    ) {
+        let part = &parsed.parts[part as usize];
+        let own = &parsed.syntax.names[part.names.clone()];
+        let is_variable =
+            matches!(parsed.syntax.declarations[part.declaration], Declaration::Variables(_));
+        let mut names = Cow::Borrowed(own);
+        if is_variable || !around.is_empty() {
+            names.to_mut().extend(around.iter().chain(is_variable.then_some(&self.globals)));
+        }
+        if !self.reach.is_empty() {
+            names = self.reach.from(&names, &part.selected).into();
+        }
+        self.context.known = origin.known;
+        let typed = self.define(index, Item::from_id(origin.item), &names, task);
+        self.context.known = None;
+        self.reach.note(part, own, &typed.declared);
+    }
+
+    /// What the parser must be told of the names in an item.
+    fn known_in(&self, ambiguous: &Known) -> Option<Id<Known>> {
+        let among = |names: &[Symbol], set: &FxHashSet<Symbol>| -> Vec<Symbol> {
+            names.iter().copied().filter(|name| set.contains(name)).collect()
+        };
+        let known = Known {
+            types: among(&ambiguous.types, &self.types),
+            templates: among(&ambiguous.templates, &self.templates),
+        };
+        (known != Known::default()).then(|| self.walk.db.store().hlsl.known.intern(known))
+    }
+
+    fn define_item(&mut self, index: u32, item: Item<'db>, entries: &mut Entries) {
+        let (db, symbols) = (self.walk.db, &self.walk.db.store().types.symbols);
+        let plain = parse_hlsl(db, item);
+        let origin = Origin { item: item.as_id(), known: self.known_in(&plain.ambiguous) };
+        let parsed = origin.known.map_or(plain, |_| parsed(db, origin));
+        self.walk.report(index, &parsed.syntax.problems);
+        self.types.extend(&parsed.declared.types);
+        self.templates.extend(&parsed.declared.templates);
+        for (at, part) in (0..).zip(&parsed.parts) {
+            let task =
+                Task::Part { index: at, is_entry: entries.note(symbols, index, parsed, part) };
+            self.define_part(index, origin, parsed, at, &[], task);
+        }
+    }
+
+    /// They come after all items, so that they see the bodies and specializations that follow a call.
+    fn define_requests(&mut self, items: &[Item<'db>]) {
+        let (db, tables) = (self.walk.db, &self.walk.db.store().hlsl);
+        let (mut defined, mut next) = (FxHashSet::default(), 0);
+        while let Some((&request, &asker)) = self.requests.get_index(next) {
+            next += 1;
+            let Some(Entity::Function(Function { deferred: Some(deferred), signature, .. })) =
+                entity_of(tables, request)
+            else {
+                // The constant of a static is there before any initializer runs.
+                self.define(asker, Item::of(db, &[]), &[], Task::Instance(request));
+                self.walk.definitions.rotate_right(1);
+                continue;
+            };
+            let (template, place) =
+                (deferred.template, &tables.surroundings[deferred.template.surroundings]);
+            let (parsed, item) = (parsed(db, place.origin), Item::from_id(place.origin.item));
+            let index = items.iter().position(|&it| it == item).map_or(asker, |at| at as u32);
+            if defined.len() >= MAX_INSTANCES {
+                let token = parsed.function_at(template.declaration).map_or(0, |it| it.name.token);
+                return self.walk.report(index, &[(token, too_many_instances())]);
+            }
+            if defined.insert((signature, deferred.has_body)) {
+                let around = [self.reach.around(place), vec![template.name]].concat();
+                self.define_part(
+                    index,
+                    place.origin,
+                    parsed,
+                    place.part,
+                    &around,
+                    Task::Instance(request),
+                );
+            }
+        }
     }
 }
 
@@ -85,28 +190,26 @@ pub(super) fn resolve<'db>(
     language: Language<'db>,
     options: HlslOptions,
 ) -> Resolved<'db> {
-    let (db, symbols) = (walk.db, &walk.db.store().types.symbols);
-    let context = Context {
-        options,
-        row_major: options.row_major,
-        task: Task::Part { index: 0, is_entry: false },
+    let (db, task) = (walk.db, Task::Part { index: 0, is_entry: false });
+    let mut walk = HlslWalk {
+        walk,
+        context: Context { options, row_major: options.row_major, known: None, task },
+        shared: None,
+        globals: db.store().types.symbols.intern(GLOBALS),
+        reach: Reach::new(db.store()),
+        types: FxHashSet::default(),
+        templates: FxHashSet::default(),
+        requests: IndexMap::default(),
     };
-    let mut walk = HlslWalk { walk, context, shared: None, globals: symbols.intern(GLOBALS) };
     let mut entries = Entries::new(db, language);
     let mut orders = source.matrix_orders.iter().peekable();
-
     for (index, &item) in (0..).zip(&source.items) {
         while let Some(&(_, row_major)) = orders.next_if(|order| order.0 <= index) {
             walk.context.row_major = row_major;
         }
-        let parsed = parse_hlsl(db, item);
-        walk.walk.report(index, &parsed.syntax.problems);
-        for (at, part) in (0..).zip(&parsed.parts) {
-            let task =
-                Task::Part { index: at, is_entry: entries.note(symbols, index, parsed, part) };
-            walk.define(index, item, &parsed.syntax.names[part.names.clone()], task);
-        }
+        walk.define_item(index, item, &mut entries);
     }
+    walk.define_requests(&source.items);
     let pipeline = entries.wrap(&mut walk, source);
     Resolved {
         definitions: walk.walk.definitions,

@@ -17,13 +17,13 @@ pub fn pixel() -> Options {
 }
 
 #[track_caller]
-fn check(source: &str) {
+pub fn check(source: &str) {
     check_with(&format!("{source}\nvoid main() {{}}"), &pixel());
 }
 
 /// The integer that the optimiser finds a body to return.
 #[track_caller]
-fn result(declarations: &str, body: &str) -> i32 {
+pub fn result(declarations: &str, body: &str) -> i32 {
     let mut options = pixel();
     options.code.optimization = OptimizationLevel::Performance;
     let assembly =
@@ -82,9 +82,10 @@ fn matrices_are_written_and_indexed_by_rows() {
 }
 
 #[test]
-fn operators_evaluate_every_operand() {
-    assert_eq!(result("", "int n = 0; bool b = false && ++n > 0; return true ? n : n++;"), 1);
-    assert_eq!(result("", "int2 v = int2(1, 5) > 2 ? int2(10, 20) : 30; return v.x + v.y;"), 50);
+fn conditions_are_scalars_and_cut_evaluation_short() {
+    assert_eq!(result("", "int n = 0; bool b = false && ++n > 0; return true ? n : n++;"), 0);
+    check("int2 f(int2 v) { return v > 2 ? 10 : 30; } // error: vector_logic");
+    check("bool2 f(bool2 v) { return v && true; } // error: vector_logic");
     check("void f(float2 v) { if (v > 0) {} } // error: expected_bool");
 }
 
@@ -143,9 +144,9 @@ fn literals_have_their_values() {
 
 #[test]
 fn what_is_not_supported_is_named() {
-    check("template<typename T> T f(T x) { return x; } // error: unsupported");
-    check("enum Mode { A, B }; // error: unsupported");
-    check("struct A { int a; }; struct B : A { int b; }; // error: unsupported");
+    check("template<typename... T> void f() {} // error: unsupported");
+    check("technique Blur { pass First {} } // error: unsupported");
+    check("struct A { void operator=(A other) {} }; // error: not_overloadable");
     check("float f(float x) { return noise(x); } // error: unsupported");
 }
 

@@ -14,6 +14,7 @@ pub struct Glsl;
 impl common::Grammar for Glsl {
     type Declaration = Declaration;
     type Type = TypeSpecifier;
+    type Own = std::convert::Infallible;
     type State = ();
     const HAS_EXTENSIONS: bool = true;
 }

@@ -1,56 +1,127 @@
-//! Declarations: variables, structs, buffers and functions.
+//! Declarations: variables, functions and other names for things.
 
+use super::Parser;
 use super::syntax::{
-    BaseType, Buffer, Declaration, Declarator, Function, Modifiers, Name, Parameter, Struct,
-    TypeId, Variables,
+    Declaration, Declarator, Function, Modifiers, Name, Parameter, TypeId, Variables,
 };
-use super::{Parser, problems};
+use crate::hlsl::entity::{CONVERSION, OPERATOR};
 use crate::lex::Token;
 use crate::parse::problems as common;
+use smallvec::{SmallVec, smallvec};
 
 impl Parser<'_> {
-    pub fn whole_declaration(&mut self) -> Declaration {
-        let is_typedef = self.word() == "typedef";
-        if is_typedef {
-            self.advance();
+    /// What follows any lists of template parameters.
+    pub fn plain_declaration(&mut self) -> Declaration {
+        let declaration = match self.word() {
+            "using" => self.using(),
+            "namespace" => self.namespace_alias(),
+            "static_assert" | "_Static_assert" => self.assertion(),
+            "typedef" => return self.typedef(),
+            _ => return self.variables_or_function(),
+        };
+        self.semicolon();
+        declaration
+    }
+
+    fn typedef(&mut self) -> Declaration {
+        self.advance();
+        let (mut modifiers, ty) = (self.modifiers(), self.type_specifier());
+        modifiers.words |= self.words();
+        let first = self.name();
+        let types = self.variables(modifiers, ty, first);
+        self.state.known.types.extend(types.declarators.iter().map(|it| it.name.symbol));
+        Declaration::Typedef(types)
+    }
+
+    fn using(&mut self) -> Declaration {
+        self.advance();
+        if self.eat_word("namespace") {
+            return Declaration::Directive(self.plain_path());
         }
-        let modifiers = self.modifiers();
-        if matches!(self.word(), "cbuffer" | "tbuffer") && !is_typedef {
+        if self.peek(1) != Token::ASSIGN {
+            self.eat_word("typename");
+            let (token, words) = (self.index(), self.words_of_path());
+            let name = words.last().map_or_else(|| self.no_name(), |last| last.name);
+            return Declaration::Using(self.add_type(self.joined(words), token), name);
+        }
+        let name = self.declared_name();
+        self.advance();
+        let (modifiers, ty) = (self.modifiers(), self.type_with_dimensions());
+        self.state.known.types.push(name.symbol);
+        let declarators = [self.declarator_of(name)].into();
+        Declaration::Typedef(Variables { modifiers, ty, declarators })
+    }
+
+    fn namespace_alias(&mut self) -> Declaration {
+        self.advance();
+        let name = self.name();
+        self.expect(Token::ASSIGN);
+        Declaration::Namespace { name, alias_of: Some(self.plain_path()) }
+    }
+
+    fn assertion(&mut self) -> Declaration {
+        self.advance();
+        self.expect(Token::OPEN_PAREN);
+        let (condition, message) =
+            (self.assignment(), self.eat(Token::COMMA).then(|| self.assignment()));
+        self.expect(Token::CLOSE_PAREN);
+        Declaration::Assertion(condition, message)
+    }
+
+    fn variables_or_function(&mut self) -> Declaration {
+        let mut modifiers = self.modifiers();
+        if matches!(self.word(), "cbuffer" | "tbuffer") {
             return Declaration::Buffer(self.buffer(modifiers));
         }
-        match self.member(modifiers) {
-            Declaration::Variables(variables) if is_typedef => {
-                self.state.types.extend(variables.declarators.iter().map(|it| it.name.symbol));
-                Declaration::Typedef(variables)
+        // The result of a conversion follows its name.
+        if self.text_of(self.token_at(self.after_path(self.at) - 1)) == OPERATOR {
+            let name = self.declared_name();
+            if &self.symbols[name.symbol] != CONVERSION {
+                self.expected("a type");
             }
-            declaration => declaration,
+            let result = self.type_specifier();
+            return Declaration::Function(self.function(modifiers, result, name));
+        }
+        let ty = self.type_specifier();
+        modifiers.words |= self.words();
+        if self.eat(Token::SEMICOLON) {
+            return Declaration::Variables(Variables {
+                modifiers,
+                ty,
+                declarators: Default::default(),
+            });
+        }
+        let name = if self.starts_width() { self.no_name() } else { self.declared_name() };
+        match self.token {
+            Token::OPEN_PAREN => Declaration::Function(self.function(modifiers, ty, name)),
+            _ => Declaration::Variables(self.variables(modifiers, ty, name)),
         }
     }
 
-    /// Variables or a function.
-    fn member(&mut self, mut modifiers: Modifiers) -> Declaration {
-        let ty = self.type_specifier();
-        modifiers.words |= self.words();
-        if self.token.is_name() && self.token_at(self.after_path(self.at)) == Token::OPEN_PAREN {
-            return Declaration::Function(self.function(modifiers, ty));
-        }
-        let mut declarators = smallvec::SmallVec::new();
-        let mut has_more = self.token != Token::SEMICOLON;
-        while has_more {
+    /// From after the first name.
+    fn variables(&mut self, modifiers: Modifiers, ty: TypeId, first: Name) -> Variables {
+        let mut declarators: SmallVec<_> = smallvec![self.declarator_of(first)];
+        while self.eat(Token::COMMA) {
             declarators.push(self.declarator());
-            has_more = self.eat(Token::COMMA);
         }
         self.semicolon();
-        Declaration::Variables(Variables { modifiers, ty, declarators })
+        Variables { modifiers, ty, declarators }
+    }
+
+    /// A name after a colon is a semantic, even if a constant has it too.
+    fn starts_width(&self) -> bool {
+        self.token == Token::COLON && !self.peek(1).is_word()
     }
 
     pub fn declarator(&mut self) -> Declarator {
-        let name = self.name();
+        let name = if self.starts_width() { self.no_name() } else { self.name() };
         self.declarator_of(name)
     }
 
     fn declarator_of(&mut self, name: Name) -> Declarator {
-        let (dimensions, annotations) = (self.dimensions(), self.annotations());
+        let dimensions = self.dimensions();
+        let width = (self.starts_width() && self.eat(Token::COLON)).then(|| self.conditional());
+        let annotations = self.annotations();
         if self.token == Token::ASSIGN && self.text_of(self.peek(1)) == "sampler_state" {
             self.seek(self.at + 2);
         }
@@ -59,85 +130,28 @@ impl Parser<'_> {
             self.seek(self.after_braces(self.at));
         }
         let initializer = self.eat(Token::ASSIGN).then(|| self.initializer());
-        Declarator { name, dimensions, annotations, initializer }
+        Declarator { name, dimensions, width, annotations, initializer }
     }
 
-    /// After `struct` or `class`.
-    pub fn structure(&mut self) -> BaseType {
-        let is_named = self.token != Token::OPEN_BRACE;
-        let name = if is_named { self.qualified_name() } else { self.no_name() };
-        match self.token {
-            Token::OPEN_BRACE => {}
-            Token::COLON => self.fail(problems::unsupported("base classes")),
-            _ => return BaseType::Named(name.symbol),
-        }
-        self.state.types.push(name.symbol);
-        let (members, methods) = self.members();
-        BaseType::Struct(Box::new(Struct { name, members, methods }))
-    }
-
-    fn buffer(&mut self, modifiers: Modifiers) -> Buffer {
-        let is_texture = self.word() == "tbuffer";
-        self.advance();
-        let name = if self.token.is_name() { self.label() } else { self.no_name() };
-        let (annotations, (members, functions)) = (self.annotations(), self.members());
-        if let Some(function) = functions.first() {
-            self.report(function.name.token, problems::unsupported("functions in a buffer"));
-        }
-        let instance =
-            (self.token.is_name() && self.peek(1) == Token::SEMICOLON).then(|| self.name());
-        Buffer { modifiers, is_texture, name, annotations, members, instance }
-    }
-
-    /// With their braces.
-    fn members(&mut self) -> (Vec<Variables>, Vec<Function>) {
-        self.expect(Token::OPEN_BRACE);
-        let (mut variables, mut functions) = (Vec::new(), Vec::new());
-        while !matches!(self.token, Token::CLOSE_BRACE | Token::END) {
-            if self.eat(Token::SEMICOLON) {
-                continue;
-            }
-            let (start, modifiers) = (self.at, self.modifiers());
-            match self.member(modifiers) {
-                Declaration::Function(function) => functions.push(function),
-                Declaration::Variables(members) => variables.push(members),
-                _ => {}
-            }
-            if self.is_stuck {
-                self.skip_statement(start);
-                self.lost_member = true;
-            }
-        }
-        self.expect(Token::CLOSE_BRACE);
-        (variables, functions)
-    }
-
-    fn function(&mut self, modifiers: Modifiers, result: TypeId) -> Function {
-        while self.peek(1) == Token::SCOPE && !self.is_stuck {
-            self.state.owner.extend([self.word(), "::"]);
-            self.seek(self.at + 2);
-        }
-        if self.word() == "operator" {
-            self.fail(problems::unsupported("overloaded operators"));
-        }
-        let (name, parameters) = (self.name(), self.parameters());
-        if self.word() == "const" {
-            self.advance();
-        }
+    /// From after its name.
+    fn function(&mut self, modifiers: Modifiers, result: TypeId, name: Name) -> Function {
+        let parameters = self.parameters();
+        self.eat_word("const");
         let (annotations, mut body) = (self.annotations(), None);
         match self.token {
             Token::OPEN_BRACE if self.in_body => self.fail(common::nested_function()),
             Token::OPEN_BRACE => {
-                let (lost_member, types) = (self.lost_member, self.state.types.len());
+                let (lost_member, types) = (self.lost_member, self.state.known.types.len());
                 self.in_body = true;
                 body = Some(self.compound());
                 (self.in_body, self.lost_member) = (false, lost_member);
-                self.state.types.truncate(types);
+                self.state.known.types.truncate(types);
             }
             Token::SEMICOLON => self.semicolon(),
             _ => self.expected("`;` or `{`"),
         }
-        Function { modifiers, result, name, parameters, annotations, body }
+        let is_deferred = self.state.is_deferred;
+        Function { modifiers, result, name, parameters, annotations, body, is_deferred }
     }
 
     /// With their parentheses.

@@ -1,6 +1,6 @@
 //! The values of numbers, characters and strings.
 
-use super::syntax::ExprKind;
+use super::syntax::{ExprKind, Own};
 use super::{Parser, problems};
 use crate::base::Problem;
 use crate::lex::{BadNumber, Class, MAX_TOKEN_LENGTH, Number, Token, unescape};
@@ -90,6 +90,10 @@ fn number(text: &str) -> Result<ExprKind, Box<Problem>> {
     let row = SUFFIXES.iter().find(|row| row.0.eq_ignore_ascii_case(suffix));
     let scalar = row.and_then(|row| if let Number::Integer(_) = value { row.1 } else { row.2 });
     let scalar = scalar.ok_or_else(|| common::bad_number(text))?;
+    let literal = |scalar, bits| match suffix {
+        "" => ExprKind::Own(Own::Number(scalar, bits)),
+        _ => ExprKind::Literal(scalar, bits),
+    };
     let real = match value {
         Number::Real(real) => real,
         Number::Integer(value) if scalar.is_float() => value as f64,
@@ -100,13 +104,10 @@ fn number(text: &str) -> Result<ExprKind, Box<Problem>> {
                 0x8000_0000..=0xffff_ffff if scalar.bits() == 32 => Scalar::U32,
                 _ => Scalar::integer(64, scalar.is_signed() && i64::try_from(value).is_ok()),
             };
-            return Ok(ExprKind::Literal(scalar, value));
+            return Ok(literal(scalar, value));
         }
     };
     // Typing rounds it, but a number that says that it is a `float` is no more than that.
     let is_single = suffix.eq_ignore_ascii_case("f");
-    Ok(ExprKind::Literal(
-        scalar,
-        if is_single { arithmetic::float(scalar, real) } else { real.to_bits() },
-    ))
+    Ok(literal(scalar, if is_single { arithmetic::float(scalar, real) } else { real.to_bits() }))
 }

@@ -1,40 +1,79 @@
-//! The HLSL parser. Like GLSL's it knows no declarations, but for one thing: whether `(T) - x` is a
-//! cast. It lists such names, and is run again in the rare case that one is a type.
+//! The HLSL parser. Like GLSL's it knows no declarations, but for two things: whether `(T) - x` is
+//! a cast, and whether `a < b > (c)` calls a template. It lists the names that such a reading hangs
+//! on, and is run again if one of them is a type or a template.
 
 mod annotation;
 mod declaration;
 mod literal;
 mod parts;
+mod path;
 mod problems;
+mod record;
 mod rules;
 mod specifier;
 pub mod syntax;
+mod template;
 
 use crate::base::{Symbol, Symbols};
+use crate::hlsl::template::Known;
 use crate::lex::Token;
-use syntax::{Parsed, Part};
+use syntax::{DeclarationId, Parsed, Part};
 
 type Parser<'a> = super::parser::Parser<'a, syntax::Hlsl>;
 
 #[derive(Default)]
 pub struct State {
-    /// The open namespaces, each followed by `::`.
+    /// The open namespaces and structs, each followed by `::`.
     path: String,
-    /// The names that are known to be types.
-    types: Vec<Symbol>,
-    ambiguous: Vec<Symbol>,
-    /// Set between the halves of a `>>` that closes two templates.
-    has_half_shift: bool,
-    /// The struct that the function being defined outside of it belongs to, followed by `::`.
-    owner: String,
+    known: Known,
+    head: template::Head,
+    /// See [`syntax::Function::is_deferred`].
+    is_deferred: bool,
     parts: Vec<Part>,
+    /// Those of the current declaration that are parts of their own, each with its path.
+    methods: Vec<(DeclarationId, Symbol)>,
+    /// See [`Part`].
+    selected: Vec<Symbol>,
+    members: Vec<Symbol>,
 }
 
-/// `types` are those of [`Parsed::ambiguous`] that are types.
-pub fn parse(symbols: &Symbols, tokens: &[Token], types: Vec<Symbol>) -> Parsed {
+/// `known` has those of [`Parsed::ambiguous`] that are types and templates.
+pub fn parse(symbols: &Symbols, tokens: &[Token], known: Known) -> Parsed {
     let mut parser = Parser::new(symbols, tokens);
-    parser.state.types = types;
+    parser.state.known = known;
     parser.members_of_namespace(false);
     parser.limit_heights();
-    Parsed { syntax: parser.out, parts: parser.state.parts, ambiguous: parser.state.ambiguous }
+    let State { parts, known: declared, .. } = parser.state;
+    Parsed { syntax: parser.out, parts, ambiguous: ambiguous_names(tokens), declared }
+}
+
+/// It goes by the tokens, since a wrong reading may not have come to all of them.
+fn ambiguous_names(tokens: &[Token]) -> Known {
+    let mut found = Known::default();
+    let is_sign =
+        |token| matches!(token, Token::PLUS | Token::MINUS | Token::INCREMENT | Token::DECREMENT);
+    for (at, name) in tokens.iter().enumerate().filter(|(_, token)| token.is_name()) {
+        let list = match (&tokens[..at], &tokens[at + 1..]) {
+            (before, [Token::LESS, ..]) => {
+                if let [.., Token::OPEN_PAREN | Token::SCOPE] = before {
+                    add(&mut found.types, name.symbol());
+                }
+                &mut found.templates
+            }
+            ([.., Token::OPEN_PAREN | Token::SCOPE], &[Token::CLOSE_PAREN, next, ..])
+                if is_sign(next) =>
+            {
+                &mut found.types
+            }
+            _ => continue,
+        };
+        add(list, name.symbol());
+    }
+    found
+}
+
+fn add(names: &mut Vec<Symbol>, name: Symbol) {
+    if !names.contains(&name) {
+        names.push(name);
+    }
 }

@@ -1,12 +1,11 @@
-//! Takes an item apart, and lists the names that each part may look up.
+//! Takes an item apart into what is typed on its own.
 
 use super::Parser;
-use super::syntax::{BaseType, Declaration, ExprKind, Part, PartKind};
-use crate::base::{Id, Symbol};
-use crate::hlsl::entity::GLOBALS;
+use super::syntax::{Declaration, DeclarationId, Name, Part};
 use crate::lex::Token;
 use crate::parse::parser::{NESTED, Rules};
 use crate::parse::problems;
+use std::mem::take;
 
 impl Parser<'_> {
     /// Up to the end of the item, or to the brace that closes the namespace.
@@ -20,92 +19,65 @@ impl Parser<'_> {
                     self.report(token, problems::unmatched_brace());
                 }
                 Token::SEMICOLON => _ = self.advance(),
-                _ if self.word() == "namespace" => self.nested(NESTED, Self::namespace),
-                _ => self.top_level_declaration(),
+                _ if self.word() == "namespace" && self.peek(2) != Token::ASSIGN => {
+                    self.advance();
+                    self.nested(NESTED, Self::namespace);
+                }
+                _ => self.add_parts(Self::declaration),
             }
         }
     }
 
+    /// From its name on. `namespace a::b` is `b` in `a`.
     fn namespace(&mut self) {
-        self.advance();
         let outer = self.state.path.len();
         if self.token != Token::OPEN_BRACE {
-            let name = self.label();
-            self.state.path.extend([&self.symbols[name.symbol], "::"]);
+            let word = self.word();
+            self.add_parts(|parser| Declaration::Namespace { name: parser.name(), alias_of: None });
+            self.state.path.extend([word, "::"]);
         }
-        self.expect(Token::OPEN_BRACE);
-        self.members_of_namespace(true);
-        self.expect(Token::CLOSE_BRACE);
+        if self.eat(Token::SCOPE) {
+            self.nested(NESTED, Self::namespace);
+        } else {
+            self.expect(Token::OPEN_BRACE);
+            self.members_of_namespace(true);
+            self.expect(Token::CLOSE_BRACE);
+        }
         self.state.path.truncate(outer);
     }
 
-    fn top_level_declaration(&mut self) {
-        let (first_name, first_type) = (self.out.names.len(), self.out.types.len());
-        let first_expr = self.out.exprs.len();
-        self.named.clear();
-        let declaration = self.declaration();
-
-        let path = self.state.path.clone() + &std::mem::take(&mut self.state.owner);
-        let mut parts = vec![(PartKind::Declaration(self.out.declarations.len()), path.clone())];
-        let mut paths = vec![path];
-        if !matches!(declaration, Declaration::Broken(_)) {
-            self.add_methods(first_type, &mut parts, &mut paths);
-        }
-        self.qualify_names(first_name, &paths);
-        for expr in &self.out.exprs.values()[first_expr..] {
-            if let ExprKind::Method(_, name, _) = expr.kind {
-                self.out.names.push(self.symbols.intern(&format!(".{}", &self.symbols[name])));
-            }
-        }
-        if matches!(declaration, Declaration::Variables(_)) {
-            self.out.names.push(self.symbols.intern(GLOBALS));
-        }
+    pub fn add_declaration(&mut self, declaration: Declaration) -> DeclarationId {
         self.out.declarations.push(declaration);
+        self.out.declarations.len() - 1
+    }
 
-        let names = first_name..self.out.names.len();
-        let part = |(kind, path): (PartKind, String)| Part {
-            kind,
-            path: self.symbols.intern(&path),
-            names: names.clone(),
+    /// Adds a declaration, and then the methods in it that have bodies.
+    fn add_parts(&mut self, read: impl FnOnce(&mut Self) -> Declaration) {
+        let first_name = self.out.names.len();
+        self.named.clear();
+        let declaration = read(self);
+        let mut methods = take(&mut self.state.methods);
+        if matches!(declaration, Declaration::Broken(_)) {
+            methods.clear();
+        }
+        let part = Part {
+            declaration: self.add_declaration(declaration),
+            path: self.symbols.intern(&self.state.path),
+            names: first_name..self.out.names.len(),
+            selected: take(&mut self.state.selected),
+            members: take(&mut self.state.members),
         };
-        self.state.parts.extend(parts.into_iter().map(part));
+        let method = |(declaration, path)| Part { declaration, path, ..part.clone() };
+        let methods: Vec<Part> = methods.into_iter().map(method).collect();
+        self.state.parts.push(part);
+        self.state.parts.extend(methods);
     }
 
-    /// Adds a part for each method with a body, and the path of each struct.
-    fn add_methods(
-        &self,
-        first_type: usize,
-        parts: &mut Vec<(PartKind, String)>,
-        paths: &mut Vec<String>,
-    ) {
-        for id in (first_type..self.out.types.len()).map(Id::new) {
-            let BaseType::Struct(owner) = &self.out.types[id].base else { continue };
-            if owner.methods.is_empty() {
-                continue;
-            }
-            let path = format!("{}{}::", self.state.path, &self.symbols[owner.name.symbol]);
-            let defined = owner.methods.iter().enumerate().filter(|(_, it)| it.body.is_some());
-            parts.extend(defined.map(|(index, _)| (PartKind::Method(id, index), path.clone())));
-            paths.push(path);
-        }
-    }
-
-    /// Adds each name from `first` on as a member of everything that `paths` pass through.
-    fn qualify_names(&mut self, first: usize, paths: &[String]) {
-        let plain = first..self.out.names.len();
-        let mut prefixes: Vec<&str> = Vec::new();
-        for path in paths {
-            prefixes.extend(path.match_indices("::").map(|(at, _)| &path[..at]));
-        }
-        prefixes.sort_unstable();
-        prefixes.dedup();
-        for prefix in prefixes {
-            let symbols = self.symbols;
-            let qualified =
-                |name: &Symbol| symbols.intern(&format!("{prefix}::{}", &symbols[*name]));
-            let names: Vec<Symbol> = self.out.names[plain.clone()].iter().map(qualified).collect();
-            self.out.names.extend(names);
-            self.out.names.push(symbols.intern(prefix));
+    /// Notes a name that a struct or an enum declares, which a template declares only once it is
+    /// instantiated.
+    pub fn note_member(&mut self, name: Name) {
+        if self.state.is_deferred && !self.in_body {
+            self.state.members.push(name.symbol);
         }
     }
 }

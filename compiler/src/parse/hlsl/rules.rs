@@ -1,19 +1,30 @@
 //! Where HLSL's expressions and statements differ from the common ones.
 
 use super::Parser;
-use super::syntax::{Declaration, ExprId, ExprKind, Hlsl, Stmt, StmtKind, Variables};
+use super::syntax::{
+    Argument, BaseType, Declaration, ExprId, ExprKind, Hlsl, Own, Stmt, StmtKind, Variables,
+};
+use crate::hlsl::entity::OPERATOR;
 use crate::hlsl::words;
 use crate::lex::{Class, Token};
 use crate::parse::parser::{NESTED, Rules};
 
 impl Rules<Hlsl> for Parser<'_> {
     fn is_declaration(&self) -> bool {
-        self.token == Token::STRUCT
-            || self.token.is_name()
-                && (self.token_at(self.after_type(self.at)).is_word()
-                    || self.peek(1) == Token::OPEN_BRACE
-                    || self.peek(1) == Token::LESS
-                        && words::find_unsupported(self.word()).is_some())
+        if !self.starts_path(self.at) {
+            return self.token == Token::STRUCT;
+        }
+        match self.token_at(self.after_path(self.at)) {
+            Token::OPEN_BRACE => true,
+            Token::COLON => self.word() == "enum",
+            Token::LESS => {
+                self.word() == "template" || words::find_unsupported(self.word()).is_some()
+            }
+            Token::OPEN_PAREN => {
+                self.starts_type_of() || matches!(self.word(), "static_assert" | "_Static_assert")
+            }
+            next => next.is_word(),
+        }
     }
 
     fn declaration(&mut self) -> Declaration {
@@ -54,68 +65,105 @@ impl Rules<Hlsl> for Parser<'_> {
         let token = self.index();
         let kind = match self.token {
             Token::OPEN_PAREN => return self.parenthesized(),
-            first if !first.is_name() => self.literal(),
+            _ if self.is_stuck || !self.starts_path(self.at) => self.literal(),
             _ if self.is_constructor() => {
                 ExprKind::Construct(self.type_specifier(), self.arguments())
             }
-            _ => {
-                let name = self.qualified_name().symbol;
-                match self.token {
-                    Token::OPEN_PAREN => ExprKind::Call(name, self.arguments()),
-                    _ => ExprKind::Name(name),
+            _ if self.word() == "sizeof" => ExprKind::Own(Own::SizeOf(self.sized())),
+            _ => match (self.path(), self.token == Token::OPEN_PAREN) {
+                (BaseType::Named(name), true) => ExprKind::Call(name, self.arguments()),
+                (BaseType::Named(name), false) => ExprKind::Name(name),
+                (path, true) => {
+                    ExprKind::Own(Own::Call(self.add_type(path, token), self.arguments()))
                 }
-            }
+                (path, false) => ExprKind::Own(Own::Path(self.add_type(path, token))),
+            },
         };
         self.add(kind, token)
+    }
+
+    fn own_postfix(&mut self, base: ExprId) -> Option<ExprId> {
+        let (token, name) = (self.index(), self.peek(1));
+        if self.token == Token::OPEN_PAREN {
+            let arguments = self.arguments();
+            return Some(self.add(ExprKind::Own(Own::Apply(base, arguments)), token));
+        }
+        name.is_name().then_some(())?;
+        super::add(&mut self.state.selected, name.symbol());
+        let after = self.after_path(self.at + 1);
+        let is_path = after > self.at + 2 && self.token_at(after) == Token::OPEN_PAREN;
+        (is_path || matches!(self.text_of(name), "template" | OPERATOR)).then_some(())?;
+        self.advance();
+        self.eat_word("template");
+        let path = self.path();
+        let kind = Own::Method(base, self.add_type(path, token + 1), self.arguments());
+        Some(self.add(ExprKind::Own(kind), token + 1))
     }
 }
 
 impl Parser<'_> {
     #[inline]
     fn is_constructor(&self) -> bool {
-        matches!(self.peek(1), Token::OPEN_PAREN | Token::LESS)
-            && words::find_type(self.word()).is_some()
-            && self.token_at(self.after_type(self.at)) == Token::OPEN_PAREN
+        match self.peek(1) {
+            Token::OPEN_PAREN | Token::LESS | Token::SCOPE => {
+                self.builtin_at(self.at).is_some()
+                    && self.token_at(self.after_path(self.at)) == Token::OPEN_PAREN
+            }
+            next => next.is_name() && self.word() == "typename",
+        }
     }
 
-    fn is_cast(&mut self) -> bool {
+    /// `sizeof` and its operand.
+    fn sized(&mut self) -> Argument {
+        self.advance();
+        if !self.eat(Token::OPEN_PAREN) {
+            return Argument::Value(self.nested(NESTED, Self::unary));
+        }
+        let operand = self.enclosed(false, Self::type_or_value);
+        self.expect(Token::CLOSE_PAREN);
+        operand
+    }
+
+    fn is_cast(&self) -> bool {
         let first = self.peek(1);
-        if !first.is_word() {
+        // A modifier, `unsigned`, `struct` or `typename`.
+        if first.is_word() && self.peek(2).is_word() {
+            return self.text_of(first) != "sizeof";
+        }
+        if !self.starts_path(self.at + 1) {
             return false;
         }
-        // A modifier, `unsigned` or `struct`.
-        if self.peek(2).is_word() {
-            return true;
-        }
-        let close = self.after_brackets(self.after_type(self.at + 1));
-        if !first.is_name() || self.token_at(close) != Token::CLOSE_PAREN {
+        let after = self.after_path(self.at + 1);
+        let close = self.after_brackets(after);
+        if self.token_at(close) != Token::CLOSE_PAREN {
             return false;
         }
         match self.token_at(close + 1) {
-            Token::OPEN_PAREN | Token::BANG | Token::TILDE | Token::TRUE | Token::FALSE => true,
+            Token::OPEN_PAREN | Token::SCOPE | Token::BANG | Token::TILDE => true,
+            Token::TRUE | Token::FALSE => true,
             Token::PLUS | Token::MINUS | Token::INCREMENT | Token::DECREMENT => {
-                self.is_known_type(self.at + 1)
+                self.is_known_type(self.at + 1, after)
             }
             next => next.class() != Class::Fixed,
         }
     }
 
-    fn is_known_type(&mut self, at: usize) -> bool {
-        let spelled = self.tokens[at..self.after_path(at)].iter();
-        let text: String = spelled.map(|token| token.spelling(self.symbols)).collect();
-        let name = self.symbols.intern(&text);
-        let is_type = words::find_type(&text).is_some() || self.state.types.contains(&name);
-        if !is_type && !self.state.ambiguous.contains(&name) {
-            self.state.ambiguous.push(name);
+    /// Whether the path from `at` to `after` is a type.
+    fn is_known_type(&self, at: usize, after: usize) -> bool {
+        match self.token_at(after - 1) {
+            _ if self.builtin_at(at).is_some() => true,
+            last if last.is_name() => self.state.known.types.contains(&last.symbol()),
+            _ => self.tokens[at..after]
+                .windows(2)
+                .find(|pair| pair[1] == Token::LESS)
+                .is_some_and(|pair| self.state.known.types.contains(&pair[0].symbol())),
         }
-        is_type
     }
 
     fn type_and_operand(&mut self) -> ExprId {
         let token = self.advance();
         self.words();
-        let ty = self.type_specifier();
-        self.out.types[ty].dimensions = self.dimensions();
+        let ty = self.type_with_dimensions();
         self.expect(Token::CLOSE_PAREN);
         let operand = self.unary();
         self.add(ExprKind::Cast(ty, operand), token)
@@ -138,10 +186,5 @@ impl Parser<'_> {
         let statements = [declaration, self.branches(condition)]
             .map(|kind| self.out.stmts.push(Stmt { kind, token }));
         Some(StmtKind::Block { statements: self.out.stmt_lists.push(&statements), end: token })
-    }
-
-    /// An argument that `>` or `>>` ends.
-    pub fn template_value(&mut self) -> ExprId {
-        if self.peek(1) == Token::SHIFT_RIGHT { self.unary() } else { self.generic_argument() }
     }
 }

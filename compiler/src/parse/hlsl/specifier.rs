@@ -1,10 +1,9 @@
-//! Types, modifiers, attributes and annotations.
+//! Types and modifiers.
 
-use super::syntax::{BaseType, Modifiers, Name, TypeId, TypeSpecifier};
+use super::syntax::{BaseType, Modifiers, Name, TypeId};
 use super::{Parser, problems};
-use crate::base::List;
 use crate::hlsl::words::{self, Builtin, Words};
-use crate::lex::{Class, Token};
+use crate::lex::Token;
 use crate::parse::parser::NESTED;
 
 impl<'a> Parser<'a> {
@@ -19,45 +18,23 @@ impl<'a> Parser<'a> {
         self.text_of(self.token)
     }
 
-    /// The index after the name that starts at `at`, with all its `::`.
-    pub fn after_path(&self, mut at: usize) -> usize {
-        while self.token_at(at + 1) == Token::SCOPE && self.token_at(at + 2).is_name() {
-            at += 2;
+    /// The built-in type that is named at `at`, with the index of its name's last word. A type of
+    /// the shader's own may hide an object.
+    pub fn builtin_at(&self, at: usize) -> Option<(Builtin, usize)> {
+        let (first, word) = (self.token_at(at), self.text_of(self.token_at(at)));
+        if word == "vk" && self.token_at(at + 1) == Token::SCOPE {
+            let name = format!("vk::{}", self.text_of(self.token_at(at + 2)));
+            return Some((words::find_type(&name)?, at + 2));
         }
-        at + 1
+        let is_hidden = |builtin| {
+            !matches!(builtin, Builtin::Numeric(..))
+                && self.state.known.types.contains(&first.symbol())
+        };
+        words::find_type(word).filter(|&builtin| !is_hidden(builtin)).map(|builtin| (builtin, at))
     }
 
-    /// The index after the type whose name is at `at`, with the arguments of a template.
-    pub fn after_type(&self, at: usize) -> usize {
-        let after = self.after_path(at);
-        let is_template = self.token_at(after) == Token::LESS
-            && words::find_type(self.text_of(self.token_at(at))).is_some_and(Builtin::is_template);
-        let mut depth = 0;
-        for (index, &token) in
-            self.tokens.iter().enumerate().skip(after).take_while(|_| is_template)
-        {
-            depth += match token {
-                Token::LESS => 1,
-                Token::GREATER => -1,
-                Token::SHIFT_RIGHT => -2,
-                Token::SEMICOLON | Token::OPEN_BRACE => break,
-                _ => 0,
-            };
-            if depth <= 0 {
-                return index + 1;
-            }
-        }
-        after
-    }
-
-    /// A name that is looked up, with its path.
-    pub fn qualified_name(&mut self) -> Name {
-        if self.peek(1) != Token::SCOPE {
-            return self.name();
-        }
-        let name = self.joined_words("");
-        self.note_name(Token::new(Class::Name, name.symbol));
-        name
+    pub fn starts_type_of(&self) -> bool {
+        self.peek(1) == Token::OPEN_PAREN && matches!(self.word(), "decltype" | "__decltype")
     }
 
     pub fn joined_words(&mut self, prefix: &str) -> Name {
@@ -100,58 +77,56 @@ impl<'a> Parser<'a> {
     }
 
     pub fn type_specifier(&mut self) -> TypeId {
-        let (token, word) = (self.index(), self.word());
-        let base = if let Some(builtin) = words::find_type(word) {
-            self.advance();
-            self.nested(NESTED, |parser| parser.template_arguments(builtin))
-        } else if self.token == Token::STRUCT || word == "class" {
-            self.advance();
-            self.nested(NESTED, Self::structure)
-        } else if word == "unsigned" {
-            self.unsigned()
-        } else if let Some(what) = words::find_unsupported(word) {
-            self.fail(problems::unsupported(what));
-            BaseType::Error
-        } else if self.token.is_name() {
-            BaseType::Named(self.qualified_name().symbol)
-        } else {
-            self.expected("a type");
-            BaseType::Error
-        };
-        let base = if self.is_stuck { BaseType::Error } else { base };
-        self.out.types.push(TypeSpecifier { base, dimensions: Vec::new(), token })
+        let token = self.index();
+        let base = self.nested(NESTED, Self::base_type);
+        self.add_type(base, token)
     }
 
-    /// `unsigned`, `unsigned int` and `unsigned int2`.
-    fn unsigned(&mut self) -> BaseType {
+    pub fn type_with_dimensions(&mut self) -> TypeId {
+        let ty = self.type_specifier();
+        self.out.types[ty].dimensions = self.dimensions();
+        ty
+    }
+
+    fn base_type(&mut self) -> BaseType {
+        if let Some((builtin, last)) = self.builtin_at(self.at).filter(|_| !self.is_stuck) {
+            self.seek(last + 1);
+            let has_arguments = builtin.is_template() && self.token == Token::LESS;
+            return BaseType::Builtin(
+                builtin,
+                if has_arguments { self.template_arguments() } else { Vec::new() },
+            );
+        }
+        let rest: fn(&mut Self) -> BaseType = match self.word() {
+            _ if self.token == Token::STRUCT => Self::structure,
+            "class" | "interface" => Self::structure,
+            "enum" => Self::enumeration,
+            "unsigned" => Self::unsigned,
+            "typename" => Self::path,
+            "auto" => |_| BaseType::Deduced,
+            _ if self.starts_type_of() => |parser| BaseType::Of(parser.parenthesized()),
+            word if let Some(what) = words::find_unsupported(word) => {
+                self.fail(problems::unsupported(what));
+                return BaseType::Error;
+            }
+            _ if self.starts_path(self.at) => return self.path(),
+            _ => {
+                self.expected("a type");
+                return BaseType::Error;
+            }
+        };
         self.advance();
+        rest(self)
+    }
+
+    /// What follows in `unsigned`, `unsigned int` and `unsigned int2`.
+    fn unsigned(&mut self) -> BaseType {
         let spelled =
             words::find_type(self.word()).and(words::find_type(&format!("u{}", self.word())));
         if spelled.is_some() {
             self.advance();
         }
         let builtin = spelled.or(words::find_type("uint"));
-        builtin.map_or(BaseType::Error, |builtin| BaseType::Builtin(builtin, None, List::default()))
-    }
-
-    fn template_arguments(&mut self, builtin: Builtin) -> BaseType {
-        if !builtin.is_template() || !self.eat(Token::LESS) {
-            return BaseType::Builtin(builtin, None, List::default());
-        }
-        let is_empty = self.token == Token::GREATER;
-        let element = (!is_empty).then(|| (self.words(), self.type_specifier()));
-        let mut values = Vec::new();
-        while self.eat(Token::COMMA) {
-            values.push(self.template_value());
-        }
-        if self.token != Token::SHIFT_RIGHT {
-            self.expect(Token::GREATER);
-        } else {
-            self.state.has_half_shift ^= true;
-            if !self.state.has_half_shift {
-                self.advance();
-            }
-        }
-        BaseType::Builtin(builtin, element, self.out.expr_lists.push(&values))
+        builtin.map_or(BaseType::Error, |builtin| BaseType::Builtin(builtin, Vec::new()))
     }
 }

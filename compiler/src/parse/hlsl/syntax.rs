@@ -1,8 +1,10 @@
 //! HLSL's declarations and types, and its names for the common parts of the tree.
 
 use crate::base::{Id, List, Symbol, TokenIndex};
+use crate::hlsl::template::Known;
 use crate::hlsl::words::{Builtin, Words};
 use crate::parse::syntax as common;
+use crate::types::Scalar;
 
 pub use super::annotation::Annotations;
 pub use common::{Attribute, Jump, Name};
@@ -13,8 +15,18 @@ pub struct Hlsl;
 impl common::Grammar for Hlsl {
     type Declaration = Declaration;
     type Type = TypeSpecifier;
+    type Own = Own;
     type State = super::State;
     const HAS_EXTENSIONS: bool = false;
+
+    fn operands(own: Own) -> (Option<ExprId>, List) {
+        match own {
+            Own::Call(_, list) => (None, list),
+            Own::Method(base, _, list) | Own::Apply(base, list) => (Some(base), list),
+            Own::SizeOf(Argument::Value(operand)) => (Some(operand), List::default()),
+            _ => (None, List::default()),
+        }
+    }
 }
 
 /// A name with `::` in it is one symbol.
@@ -26,44 +38,103 @@ pub type Stmt = common::Stmt<Hlsl>;
 pub type StmtKind = common::StmtKind<Hlsl>;
 pub type StmtId = Id<Stmt>;
 pub type TypeId = Id<TypeSpecifier>;
+pub type Dimension = common::Dimension<Hlsl>;
 pub type Dimensions = common::Dimensions<Hlsl>;
+
+/// An index into [`Syntax::declarations`].
+pub type DeclarationId = usize;
 
 /// One item. A namespace is taken apart into its members, and a struct gives up its methods.
 #[derive(Debug, PartialEq)]
 pub struct Parsed {
     pub syntax: Syntax,
     pub parts: Vec<Part>,
-    /// The names that were taken for values in `(name) - x`, which is a cast if they are types.
-    pub ambiguous: Vec<Symbol>,
+    /// The names that would be read otherwise if they were types, or templates.
+    pub ambiguous: Known,
+    /// The types and templates that later items may name.
+    pub declared: Known,
 }
 
 /// What is typed on its own.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Part {
-    pub kind: PartKind,
-    /// The namespaces and the struct around it, each followed by `::`.
+    pub declaration: DeclarationId,
+    /// The namespaces and structs around it, each followed by `::`.
     pub path: Symbol,
-    /// Its run of [`Syntax::names`]. That has each name under every path that may hold it, and a
-    /// method's after a dot.
+    /// Its run of [`Syntax::names`], which has each word of a path by itself.
     pub names: std::ops::Range<usize>,
+    /// The names that follow a dot.
+    pub selected: Vec<Symbol>,
+    /// The names of all but the fields in the templates that it declares.
+    pub members: Vec<Symbol>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PartKind {
-    Declaration(usize),
-    /// The body of a method, by its index in a struct.
-    Method(TypeId, usize),
+pub enum Own {
+    /// A number with no suffix.
+    Number(Scalar, u64),
+    /// A value whose name is a [`BaseType::Path`].
+    Path(TypeId),
+    /// Likewise, a call.
+    Call(TypeId, List),
+    /// `a.f<T>()` or `a.Base::f()`.
+    Method(ExprId, TypeId, List),
+    /// A call of what is no name.
+    Apply(ExprId, List),
+    SizeOf(Argument),
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Declaration {
     /// A lone `struct S {..};` has no declarators.
     Variables(Variables),
+    /// Also `using A = B;`.
     Typedef(Variables),
     Buffer(Buffer),
     Function(Function),
+    Template(Template),
+    /// The definition of a member outside its struct or namespace.
+    Outside {
+        owner: TypeId,
+        inner: DeclarationId,
+    },
+    /// The opening of a namespace, or another name for one.
+    Namespace {
+        name: Name,
+        alias_of: Option<Name>,
+    },
+    /// `using namespace n;`.
+    Directive(Name),
+    /// `using n::name;`, with the last word of the path.
+    Using(TypeId, Name),
+    /// `static_assert`, with its message.
+    Assertion(ExprId, Option<ExprId>),
     /// A declaration that could not be parsed. Using its names is no further error.
     Broken(Vec<Name>),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Template {
+    pub parameters: Vec<TemplateParameter>,
+    pub name: Name,
+    /// The arguments that a specialization is for.
+    pub pattern: Option<Vec<Argument>>,
+    pub inner: DeclarationId,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct TemplateParameter {
+    pub name: Name,
+    /// None if it is a type itself.
+    pub ty: Option<TypeId>,
+    pub default: Option<Argument>,
+}
+
+/// Of a template or of `sizeof`. A name is read as a type, and typing may find that it is a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Argument {
+    Type(Words, TypeId),
+    Value(ExprId),
 }
 
 /// What stands before a type. An entry of `layout(...)` is an attribute named `layout::entry`.
@@ -84,6 +155,8 @@ pub struct Variables {
 pub struct Declarator {
     pub name: Name,
     pub dimensions: Dimensions,
+    /// Of a bit-field.
+    pub width: Option<ExprId>,
     pub annotations: Annotations,
     pub initializer: Option<ExprId>,
 }
@@ -109,6 +182,9 @@ pub struct Function {
     pub parameters: Vec<Parameter>,
     pub annotations: Annotations,
     pub body: Option<StmtId>,
+    /// It is in a template, or in a struct that is local or has no name, and so is typed only once
+    /// it is called.
+    pub is_deferred: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -122,7 +198,7 @@ pub struct Parameter {
 #[derive(Debug, PartialEq)]
 pub struct TypeSpecifier {
     pub base: BaseType,
-    /// Only in a cast.
+    /// Only in a cast or an argument.
     pub dimensions: Dimensions,
     pub token: TokenIndex,
 }
@@ -130,31 +206,52 @@ pub struct TypeSpecifier {
 #[derive(Debug, PartialEq)]
 pub enum BaseType {
     Error,
-    /// The arguments of a template are a type, and then values.
-    Builtin(Builtin, Option<(Words, TypeId)>, List),
+    Builtin(Builtin, Vec<Argument>),
     Named(Symbol),
+    /// A name with the arguments of templates in it.
+    Path(Vec<Segment>),
     Struct(Box<Struct>),
+    Enum(Box<Enum>),
+    /// `auto`.
+    Deduced,
+    /// `decltype`.
+    Of(ExprId),
 }
 
+/// The words of a path up to a list of arguments, or to its end.
+#[derive(Debug, PartialEq)]
+pub struct Segment {
+    pub name: Symbol,
+    pub arguments: Option<Vec<Argument>>,
+}
+
+/// A struct, a class or an interface.
 #[derive(Debug, PartialEq)]
 pub struct Struct {
     pub name: Name,
-    pub members: Vec<Variables>,
-    pub methods: Vec<Function>,
+    pub bases: Vec<TypeId>,
+    /// None in `struct S;`.
+    pub members: Option<Vec<DeclarationId>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Enum {
+    pub name: Name,
+    pub is_scoped: bool,
+    pub underlying: Option<TypeId>,
+    pub values: Vec<(Name, Option<ExprId>)>,
 }
 
 impl Parsed {
     /// The function that a part declares or defines.
     pub fn function(&self, part: &Part) -> Option<&Function> {
-        match part.kind {
-            PartKind::Declaration(index) => match &self.syntax.declarations[index] {
-                Declaration::Function(function) => Some(function),
-                _ => None,
-            },
-            PartKind::Method(ty, index) => match &self.syntax.types[ty].base {
-                BaseType::Struct(owner) => Some(&owner.methods[index]),
-                _ => None,
-            },
+        self.function_at(part.declaration)
+    }
+
+    pub fn function_at(&self, declaration: DeclarationId) -> Option<&Function> {
+        match &self.syntax.declarations[declaration] {
+            Declaration::Function(function) => Some(function),
+            _ => None,
         }
     }
 }

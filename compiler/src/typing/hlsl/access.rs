@@ -5,8 +5,9 @@ use super::place::Virtual;
 use super::problems;
 use super::value::{Value, Values, any_error};
 use crate::base::Symbol;
-use crate::hlsl::types::{Buffer, Component, Object, ObjectKind, Shape, Ty};
+use crate::hlsl::types::{Buffer, Component, Object, ObjectKind, Record, Shape, Ty};
 use crate::parse::hlsl::syntax as s;
+use crate::tree::Binding;
 use crate::types::{Dim, ImageKind};
 use smallvec::SmallVec;
 
@@ -34,13 +35,40 @@ fn matrix_entries(name: &str, rows: u8, columns: u8) -> Option<SmallVec<[(u8, u8
 }
 
 impl Checker<'_> {
-    pub fn field_index(&self, ty: Ty, name: Symbol) -> Option<u32> {
-        let Ty::Record(id) = ty else { return None };
-        self.tables.records[id]
-            .fields
-            .iter()
-            .position(|field| field.name == name)
-            .map(|at| at as u32)
+    /// The part of a struct that is a base of it, or else itself.
+    pub fn as_base(&mut self, value: Value, base: Ty) -> Option<Value> {
+        let way = self.tables.way_to_base(value.ty, base)?;
+        Some(way.into_iter().fold(value, |whole, index| self.part(whole, index)).seen_as(base))
+    }
+
+    fn has_field(&self, ty: Ty, name: Symbol) -> bool {
+        self.tables.as_record(ty).is_some_and(|record| {
+            record.field_names().any(|it| it == name)
+                || record.bases().any(|base| self.has_field(base, name))
+        })
+    }
+
+    /// A struct's own fields hide those of its bases.
+    pub fn field_of(&mut self, whole: Value, name: Symbol) -> Option<Value> {
+        let record = self.tables.as_record(whole.ty)?;
+        if let Some(&bits) = record.bit_fields.iter().find(|it| it.name == name) {
+            let unit = self.part(whole, bits.field);
+            return Some(self.add_virtual(Virtual::Bits(unit, bits), bits.ty));
+        }
+        if let Some(index) = record.fields.iter().position(|field| field.name == name) {
+            return Some(self.part(whole, index as u32));
+        }
+        let index = record.bases().position(|base| self.has_field(base, name))?;
+        let base = self.part(whole, index as u32);
+        self.field_of(base, name)
+    }
+
+    /// A static, or the value of an enum, that is named through an object.
+    fn static_of(&mut self, ty: Ty, name: &str) -> Option<Value> {
+        match *self.members(ty, name).first()? {
+            Binding::Error => Some(self.hole()),
+            binding => self.use_entity(self.entity(binding)?),
+        }
     }
 
     /// What is in a `ConstantBuffer` or `TextureBuffer`; any other value itself.
@@ -63,15 +91,11 @@ impl Checker<'_> {
             _ if text == "mips" && self.texture_of(base).is_some_and(|it| it.0.has_levels()) => {
                 Some(self.add_virtual(Virtual::Mips(base, None), Ty::Void))
             }
-            _ => self.field_index(base.ty, name).map(|index| self.part(base, index)),
+            _ => self.field_of(base, name).or_else(|| self.static_of(base.ty, text)),
         };
         found.unwrap_or_else(|| {
-            let fields = if let Ty::Record(id) = base.ty {
-                &self.tables.records[id].fields[..]
-            } else {
-                &[]
-            };
-            let known = fields.iter().map(|field| self.text(field.name));
+            let fields = self.tables.as_record(base.ty).into_iter().flat_map(Record::field_names);
+            let known = fields.map(|name| self.text(name));
             self.fail(problems::unknown_member(text, self.show(base.ty)).suggesting(text, known))
         })
     }
@@ -102,8 +126,8 @@ impl Checker<'_> {
         self.add_virtual(Virtual::Scattered(parts), Ty::lanes(component, entries.len() as u8))
     }
 
-    pub fn subscript(&mut self, base: s::ExprId, index: s::ExprId) -> Value {
-        let (base, index) = (self.expr(base), self.value(index));
+    pub fn subscript(&mut self, base: Value, index: s::ExprId) -> Value {
+        let (base, index) = (self.table(base), self.value(index));
         if any_error(&[base, index]) {
             return self.hole();
         }
@@ -137,7 +161,11 @@ impl Checker<'_> {
                 let index = self.index(index);
                 self.indexed(base, index)
             }
-            _ => self.fail(problems::not_indexable(self.show(base.ty))),
+            _ => self.sequenced(|checker| {
+                let result = checker.overloaded("[]", &[base, index]);
+                result
+                    .unwrap_or_else(|| checker.fail(problems::not_indexable(checker.show(base.ty))))
+            }),
         }
     }
 

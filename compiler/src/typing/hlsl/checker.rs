@@ -1,15 +1,18 @@
-//! The state of typing one definition, and the looking up of names.
+//! The state of typing one definition.
 
+use super::Context;
+use super::literal::Number;
 use super::place::Virtual;
+use super::template::Budget;
 use super::value::Value;
-use super::{Context, problems};
-use crate::base::{Arena, Id, Problem, Symbol, TokenIndex};
+use crate::base::{Id, Problem, Symbol, TokenIndex};
 use crate::db::Store;
+use crate::hlsl::Tables;
 use crate::hlsl::entity::{Entity, Function};
+use crate::hlsl::template::{Origin, Surroundings};
 use crate::hlsl::types::Ty;
-use crate::hlsl::{Tables, intrinsics, words};
-use crate::options::{Conventions, Stage};
-use crate::parse::hlsl::syntax::{Name, Parsed, PartKind, Syntax};
+use crate::options::{Conventions, HlslVersion, Stage};
+use crate::parse::hlsl::syntax::{Parsed, Syntax};
 use crate::tree::{Binding, Declarations, ExprId, Restriction, Stmt, StmtKind, Variable};
 use crate::types::{Type, Types};
 use crate::typing::Typed;
@@ -22,13 +25,22 @@ pub(super) struct Checker<'a> {
     pub types: &'a Types,
     pub declarations: &'a Declarations,
     pub tables: &'a Tables,
+    pub parse: &'a dyn Fn(Origin) -> &'a Parsed,
+    pub context: Context,
+    /// Where the code that is being typed stands, and the syntax that it is in.
+    pub here: Surroundings,
     pub syntax: &'a Syntax,
-    pub context: &'a Context,
-    /// The namespaces and the struct around the definition, each followed by `::`.
-    pub path: &'a str,
+    /// Whether that is a template which the definition uses, and not the definition itself. Its
+    /// tokens then mean nothing, and what it declares is not passed on.
+    pub is_foreign: bool,
+    pub budget: Budget,
+    /// Each `using namespace`: the path where it stands, and the one that it names.
+    pub directives: Vec<(Symbol, Symbol)>,
     pub globals: Scopes,
     pub locals: Scopes,
     pub local_types: Vec<Ty>,
+    /// Locals that have outlived their `for`, whose names may be declared again.
+    pub loop_variables: Vec<Binding>,
     /// The function whose body is being typed.
     pub function: Option<&'a Function>,
     /// The token that new expressions and problems belong to.
@@ -37,17 +49,15 @@ pub(super) struct Checker<'a> {
     pub statements: Vec<Stmt>,
     /// What must be evaluated before the expression that is being built.
     pub effects: Vec<ExprId>,
-    /// The real literals in order, for those that become doubles.
-    pub literals: Vec<(ExprId, f64)>,
+    /// The constants that have no type of their own yet, in order.
+    pub literals: Vec<(ExprId, Number)>,
     pub virtuals: FxHashMap<ExprId, Virtual>,
     /// The counter of each buffer that has been named.
     pub counters: FxHashMap<Id<Variable>, Id<Variable>>,
-    pub struct_depth: u32,
     pub loop_depth: u32,
     pub switch_depth: u32,
     pub has_returned: bool,
     pub is_precise: bool,
-    pub parsed: &'a Parsed,
     pub out: Typed,
 }
 
@@ -59,23 +69,38 @@ pub fn entity_of(tables: &Tables, binding: Binding) -> Option<&Entity> {
     }
 }
 
-/// Types one definition, given the declarations of the names in it.
-pub fn check(
-    store: &Store,
-    parsed: &Parsed,
+/// Types one definition, given the declarations of the names in it and in the templates it reaches.
+pub fn check<'a>(
+    store: &'a Store,
+    parse: &'a dyn Fn(Origin) -> &'a Parsed,
+    origin: Origin,
     visible: &[(Symbol, Binding)],
     context: &Context,
 ) -> Typed {
+    let (path, row_major) = (store.types.symbols.intern(""), context.row_major);
     let mut checker = Checker {
         types: &store.types,
         declarations: &store.declarations,
         tables: &store.hlsl,
-        syntax: &parsed.syntax,
-        context,
-        path: "",
+        parse,
+        context: *context,
+        here: Surroundings {
+            origin,
+            part: 0,
+            path,
+            names: Vec::new(),
+            within: None,
+            functions: None,
+            row_major,
+        },
+        syntax: &parse(origin).syntax,
+        is_foreign: false,
+        budget: Budget::default(),
+        directives: Vec::new(),
         globals: Scopes::with_capacity(visible.len()),
         locals: Scopes::default(),
         local_types: Vec::new(),
+        loop_variables: Vec::new(),
         function: None,
         token: 0,
         statements: Vec::new(),
@@ -83,17 +108,16 @@ pub fn check(
         literals: Vec::new(),
         virtuals: FxHashMap::default(),
         counters: FxHashMap::default(),
-        struct_depth: 0,
         loop_depth: 0,
         switch_depth: 0,
         has_returned: false,
         is_precise: false,
-        parsed,
         out: Typed::default(),
     };
-    visible.iter().for_each(|&(name, binding)| checker.globals.add(name, binding));
+    visible.iter().for_each(|&(name, binding)| checker.show_name(name, binding));
     checker.perform(context.task);
-    let Checker { mut out, statements, is_precise, .. } = checker;
+    let Checker { mut out, statements, is_precise, budget, .. } = checker;
+    out.problems.extend(budget.problems);
     out.body.statements = statements;
     mark_precise(&store.types, &mut out.body, is_precise);
     out
@@ -101,22 +125,9 @@ pub fn check(
 
 impl<'a> Checker<'a> {
     pub fn whole_part(&mut self, index: u32) {
-        let (parsed, part) = (self.parsed, &self.parsed.parts[index as usize]);
-        self.path = self.text(part.path);
-        self.out.body.exprs =
-            Arena::with_capacity(2 * parsed.syntax.exprs.len() / parsed.parts.len());
-        match (parsed.function(part), part.kind) {
-            (Some(function), _) => {
-                self.is_precise = function.modifiers.words.contains(words::Words::PRECISE);
-                self.function(function);
-            }
-            (None, PartKind::Declaration(at)) => self.declaration(&parsed.syntax.declarations[at]),
-            (None, PartKind::Method(..)) => {}
-        }
-    }
-
-    pub fn instance_body(&mut self, _function: Binding) {
-        self.report(problems::unsupported("a template"));
+        let part = &(self.parse)(self.here.origin).parts[index as usize];
+        (self.here.part, self.here.path) = (index, part.path);
+        self.declaration(part.declaration);
     }
 
     pub fn report(&mut self, problem: Problem) {
@@ -125,6 +136,7 @@ impl<'a> Checker<'a> {
 
     /// Only the first problem at a token counts.
     pub fn report_at(&mut self, token: TokenIndex, problem: Problem) {
+        let token = self.own_token(token);
         if self
             .out
             .problems
@@ -141,11 +153,19 @@ impl<'a> Checker<'a> {
         self.hole()
     }
 
+    #[inline]
+    fn own_token(&self, token: TokenIndex) -> TokenIndex {
+        if self.is_foreign { self.token } else { token }
+    }
+
     /// Runs `work` with another current token.
     #[inline]
     pub fn at<T>(&mut self, token: TokenIndex, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.token, token);
+        let (outer, token) = (self.token, self.own_token(token));
+        self.token = token;
+        self.budget.depth += 1;
         let result = work(self);
+        self.budget.depth -= 1;
         self.token = outer;
         result
     }
@@ -169,6 +189,10 @@ impl<'a> Checker<'a> {
 
     pub fn follows_glslang(&self) -> bool {
         self.context.options.conventions == Conventions::Glslang
+    }
+
+    pub fn has_version(&self, version: HlslVersion) -> bool {
+        self.context.options.version() >= version
     }
 
     /// Notes a feature that is an error only if the entry point reaches it, since one file often
@@ -196,85 +220,5 @@ impl<'a> Checker<'a> {
         let outer = std::mem::take(&mut self.statements);
         fill(self);
         std::mem::replace(&mut self.statements, outer)
-    }
-
-    pub fn is_global(&self) -> bool {
-        self.locals.is_global()
-    }
-
-    /// A name as it is declared here.
-    pub fn qualified(&self, name: Symbol) -> Symbol {
-        if self.path.is_empty() || !self.is_global() {
-            return name;
-        }
-        self.symbol(&format!("{}{}", self.path, self.text(name)))
-    }
-
-    /// The global name that a name stands for: the member of the innermost namespace that has one.
-    pub fn find_global(&self, name: Symbol) -> Option<Symbol> {
-        let ends = self.path.rmatch_indices("::").map(|(at, _)| at + 2);
-        let members =
-            ends.map(|end| self.symbol(&format!("{}{}", &self.path[..end], self.text(name))));
-        members.chain([name]).find(|&found| self.globals.get(found).is_some())
-    }
-
-    pub fn lookup(&self, name: Symbol) -> Option<Binding> {
-        self.locals.get(name).or_else(|| self.globals.get(self.find_global(name)?))
-    }
-
-    pub fn entity(&self, binding: Binding) -> Option<&'a Entity> {
-        entity_of(self.tables, binding)
-    }
-
-    /// The overloads of a global name, each in its latest declaration.
-    pub fn overloads(&self, name: Symbol) -> smallvec::SmallVec<[&'a Function; 4]> {
-        let mut found = smallvec::SmallVec::<[&Function; 4]>::new();
-        for binding in self.globals.all(name) {
-            if let Some(Entity::Function(function)) = self.entity(binding)
-                && found.iter().all(|later| later.signature != function.signature)
-            {
-                found.push(function);
-            }
-        }
-        found
-    }
-
-    pub fn intern(&self, entity: Entity) -> Binding {
-        Binding::Entity(self.tables.entities.intern(entity).index() as u32)
-    }
-
-    /// Declares a name, which has its path already, with no check for a clash.
-    pub fn bind(&mut self, name: Symbol, binding: Binding) {
-        if self.is_global() {
-            self.globals.add(name, binding);
-            self.out.declared.push((name, binding));
-        } else {
-            self.locals.add(name, binding);
-        }
-    }
-
-    /// Declares a name that cannot be overloaded.
-    pub fn declare(&mut self, name: Name, binding: Binding) {
-        let qualified = self.qualified(name.symbol);
-        let scopes = if self.is_global() { &self.globals } else { &self.locals };
-        let repeats_type =
-            |earlier| earlier == binding && matches!(self.entity(binding), Some(Entity::Type(..)));
-        if scopes
-            .innermost(qualified)
-            .any(|earlier| earlier != Binding::Error && !repeats_type(earlier))
-        {
-            self.report_at(name.token, problems::redeclared(self.text(name.symbol)));
-        }
-        self.bind(qualified, binding);
-    }
-
-    /// Reports a name once in each scope.
-    pub fn undeclared(&mut self, name: Symbol) -> Value {
-        let known = self.locals.names().chain(self.globals.names()).map(|known| self.text(known));
-        let known = known.chain(intrinsics::names().chain(words::names()).map(|name| name as &str));
-        let problem = problems::undeclared(self.text(name)).suggesting(self.text(name), known);
-        self.out.unknown_names.push((self.token, name));
-        self.locals.add(name, Binding::Error);
-        self.fail(problem)
     }
 }

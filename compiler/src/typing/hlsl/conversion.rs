@@ -1,14 +1,15 @@
-//! Conversions, casts, constructors and initializers.
+//! Conversions and casts.
 
 use super::checker::Checker;
+use super::initializer::Count;
 use super::problems;
-use super::value::{Value, Values, any_error};
+use super::value::Value;
 use crate::hlsl::types::{Component, Object, ObjectKind, Shape, Ty};
-use crate::parse::hlsl::syntax as s;
+use crate::options::HlslVersion;
 use crate::types::Operation;
 
 /// The most scalars of a value that is built from them or taken apart.
-const MAX_LEAVES: usize = 1 << 20;
+pub const MAX_LEAVES: usize = 1 << 20;
 
 /// What each step of a conversion costs. One step costs more than any number of the one before.
 const SAME_STORAGE: u32 = 1;
@@ -16,12 +17,17 @@ const NARROWING: u32 = 1 << 6;
 const OTHER_KIND: u32 = 1 << 10;
 const SPREADING: u32 = 1 << 16;
 const TRUNCATION: u32 = 1 << 22;
+const USER_DEFINED: u32 = 1 << 28;
 
 fn component_cost(from: Component, to: Component) -> u32 {
     let kind = |it: Component| (it.scalar.is_float(), it.scalar.is_integer());
     let distance = 2 * u32::from(from.rank().abs_diff(to.rank()));
     let narrows = to.rank() < from.rank();
-    distance + NARROWING * u32::from(narrows) + OTHER_KIND * u32::from(kind(from) != kind(to))
+    let leaves_enum = SAME_STORAGE * u32::from(from.enumeration != to.enumeration);
+    leaves_enum
+        + distance
+        + NARROWING * u32::from(narrows)
+        + OTHER_KIND * u32::from(kind(from) != kind(to))
 }
 
 impl Checker<'_> {
@@ -35,10 +41,17 @@ impl Checker<'_> {
     }
 
     /// How far an implicit conversion goes, if there is one.
-    pub fn conversion_cost(&self, from: Ty, to: Ty) -> Option<u32> {
+    pub fn conversion_cost(&mut self, from: Ty, to: Ty) -> Option<u32> {
         match (from, to) {
             _ if from == to => Some(0),
             (Ty::Error, _) | (_, Ty::Error) => Some(0),
+            (Ty::Numeric(a, _), Ty::Numeric(b, _)) if a != b && !self.converts_as_enum(a, b) => {
+                None
+            }
+            (Ty::Array(_), Ty::Array(_)) if self.tables.is_resource_table(to) => {
+                (self.tables.part(from, 0) == self.tables.part(to, 0)).then_some(SAME_STORAGE)
+            }
+            (Ty::Record(_), _) => self.record_conversion_cost(from, to),
             (Ty::Numeric(a, from), Ty::Numeric(b, to)) => from.converts_to(to).then(|| {
                 component_cost(a, b)
                     + match from.count().cmp(&to.count()) {
@@ -61,7 +74,36 @@ impl Checker<'_> {
         }
     }
 
-    fn mismatch(&mut self, from: Ty, to: Ty) -> Value {
+    /// Nothing becomes an enum without a cast, and an `enum class` becomes nothing.
+    fn converts_as_enum(&self, from: Component, to: Component) -> bool {
+        to.enumeration.is_none()
+            && from.enumeration.is_none_or(|id| !self.tables.enumerations[id].is_scoped)
+    }
+
+    fn record_conversion_cost(&mut self, from: Ty, to: Ty) -> Option<u32> {
+        if let Some(way) = self.tables.way_to_base(from, to) {
+            return Some(NARROWING * way.len() as u32);
+        }
+        if let Some((_, cost)) = self.conversion_operator(from, to) {
+            return Some(cost + USER_DEFINED);
+        }
+        let is_lax = !self.has_version(HlslVersion::V2021) && !self.follows_glslang();
+        (is_lax && self.is_laid_out_alike(from, to)).then_some(OTHER_KIND)
+    }
+
+    /// Before HLSL 2021, DXC takes one struct for another that has the same fields.
+    fn is_laid_out_alike(&self, a: Ty, b: Ty) -> bool {
+        let (tables, count) = (self.tables, self.tables.part_count(a));
+        let parts = match (a, b) {
+            (Ty::Record(_), Ty::Record(_)) => count,
+            (Ty::Array(_), Ty::Array(_)) => 1,
+            _ => return a == b,
+        };
+        count == tables.part_count(b)
+            && (0..parts).all(|at| self.is_laid_out_alike(tables.part(a, at), tables.part(b, at)))
+    }
+
+    pub fn mismatch(&mut self, from: Ty, to: Ty) -> Value {
         self.fail(problems::type_mismatch(self.show(from), self.show(to)))
     }
 
@@ -74,7 +116,7 @@ impl Checker<'_> {
         let Some(cost) = self.conversion_cost(value.ty, to) else {
             return self.mismatch(value.ty, to);
         };
-        if cost >= TRUNCATION {
+        if cost % USER_DEFINED >= TRUNCATION {
             self.report(problems::truncation(self.show(value.ty), self.show(to)));
         }
         self.cast(value, to)
@@ -104,6 +146,15 @@ impl Checker<'_> {
             {
                 it
             }
+            (Ty::Array(_), _) if self.tables.is_resource_table(to) => self.table_handle(value, to),
+            (Ty::Record(_), _) if let Some(base) = self.as_base(value, to) => self.load(base),
+            (Ty::Record(_), _)
+                if let Some((function, _)) = self.conversion_operator(value.ty, to) =>
+            {
+                let converted =
+                    self.sequenced(|checker| checker.invoke(function, Some(value), &[]));
+                self.cast(converted, to)
+            }
             (from, _) if let Some(contents) = self.contents_type(from) => {
                 let block = self.resource(value).seen_as(contents);
                 self.cast(block, to)
@@ -117,9 +168,8 @@ impl Checker<'_> {
         if self[value].ty == self.held(ty) {
             return value.seen_as(ty);
         }
-        if let Some(exact) = (to == Component::DOUBLE).then(|| self.exact_literal(value)).flatten()
-        {
-            return self.filled(ty, exact);
+        if let Some(number) = self.converted_number(value, to) {
+            return number;
         }
         self.by_rows(ty, &[value], &|checker, ty, rows| {
             checker.operation(Operation::Convert, ty, rows)
@@ -154,10 +204,14 @@ impl Checker<'_> {
     fn cast_by_leaves(&mut self, value: Value, to: Ty) -> Value {
         let is_single = value.ty.shape().is_some_and(|shape| shape.count() == 1);
         let is_void = |ty| matches!(ty, Ty::Void | Ty::String);
-        let is_enough = is_single || self.tables.leaf_count(value.ty) >= self.tables.leaf_count(to);
-        if !is_enough || is_void(value.ty) || is_void(to) || self.tables.is_unsized(to) {
+        let is_enough =
+            |&by: &Count| is_single || by.of(self.tables, value.ty) >= by.of(self.tables, to);
+        let is_whole = !self.tables.is_unsized(to)
+            && self.tables.as_record(to).is_none_or(|it| it.is_complete);
+        let by = [Count::Leaves, Count::Values].into_iter().find(is_enough);
+        let Some(by) = by.filter(|_| is_whole && !is_void(value.ty) && !is_void(to)) else {
             return self.mismatch(value.ty, to);
-        }
+        };
         if !self.is_small(to) || !self.is_small(value.ty) {
             return self.fail(problems::value_too_large(MAX_LEAVES));
         }
@@ -166,7 +220,7 @@ impl Checker<'_> {
             let value = self.hold(value);
             return self.spread(value, to);
         }
-        self.assemble(to, &mut vec![value])
+        self.assemble(to, &mut vec![value], by)
     }
 
     fn spread(&mut self, scalar: Value, to: Ty) -> Value {
@@ -183,126 +237,14 @@ impl Checker<'_> {
         }
     }
 
-    /// Builds a value from the leaves of `pieces`, of which the last is used first. A piece is
-    /// taken apart only if it does not fit whole.
-    fn assemble(&mut self, ty: Ty, pieces: &mut Vec<Value>) -> Value {
-        let wanted = self.tables.leaf_count(ty);
-        while let Some(piece) = pieces.pop_if(|_| wanted > 0) {
-            let (given, is_leaf) =
-                (self.tables.leaf_count(piece.ty), self.tables.part_count(piece.ty) == 0);
-            let is_numeric = piece.ty.shape().is_some() && ty.shape().is_some();
-            let fits = given == wanted
-                && (piece.ty == ty
-                    || is_numeric
-                        && piece.ty.shape().map(Shape::is_flat) == Some(true)
-                        && ty.shape().is_some_and(Shape::is_flat));
-            if fits || given == 1 && is_leaf && self.tables.part_count(ty) == 0 {
-                return self.coerce(piece, ty);
-            }
-            if given > 0 && (is_leaf || given < wanted) {
-                pieces.push(piece);
-                break;
-            }
-            let piece = self.hold(piece);
-            let parts: Values = (0..self.tables.part_count(piece.ty))
-                .map(|index| self.part(piece, index))
-                .collect();
-            pieces.extend(parts.into_iter().rev());
-        }
-        self.compose_with(ty, |checker, index| {
-            checker.assemble(checker.tables.part(ty, index), pieces)
-        })
-    }
-
-    /// A value with all the leaves of `pieces`, which must be as many as it has.
-    pub fn build(&mut self, ty: Ty, pieces: &[Value]) -> Value {
-        if ty == Ty::Error || any_error(pieces) {
-            return self.hole();
-        }
-        if let Some(piece) = pieces.iter().find(|piece| matches!(piece.ty, Ty::Void | Ty::String)) {
-            return self.mismatch(piece.ty, ty);
-        }
-        let given = pieces
-            .iter()
-            .fold(0usize, |sum, piece| sum.saturating_add(self.tables.leaf_count(piece.ty)));
-        let ty = match self.tables.as_array(ty) {
-            Some(array) if array.length.is_none() => {
-                let length = given
-                    .div_ceil(self.tables.leaf_count(array.element).max(1))
-                    .clamp(1, MAX_LEAVES);
-                self.tables.array(array.element, Some(length as u32))
-            }
-            _ => ty,
-        };
-        if given != self.tables.leaf_count(ty) {
-            return self.fail(problems::component_count(
-                self.show(ty),
-                self.tables.leaf_count(ty),
-                given,
-            ));
-        }
-        if given > MAX_LEAVES {
-            return self.fail(problems::value_too_large(MAX_LEAVES));
-        }
-        let is_flat = |ty: Ty| ty.shape().is_some_and(Shape::is_flat);
-        if let Some(component) =
-            ty.component().filter(|_| is_flat(ty) && pieces.iter().all(|it| is_flat(it.ty)))
-        {
-            let runs: Values =
-                pieces.iter().map(|&piece| self.with_component(piece, component)).collect();
-            return self.compose(ty, &runs);
-        }
-        self.sequenced(|checker| {
-            let mut pieces: Vec<Value> =
-                pieces.iter().map(|&piece| checker.hold_in_order(piece)).collect();
-            pieces.reverse();
-            checker.assemble(ty, &mut pieces)
-        })
-    }
-
-    /// Holds a value that may be taken apart, so that pieces are evaluated from left to right.
-    fn hold_in_order(&mut self, piece: Value) -> Value {
-        let piece = self.read(piece);
-        self.hold(piece)
-    }
-
-    /// The initial value of a variable. Its type is `ty`, with the size of an array filled in.
-    pub fn initializer(&mut self, id: s::ExprId, ty: Ty) -> Value {
-        let s::Expr { kind, token } = self.syntax.exprs[id];
-        self.at(token, |checker| {
-            checker.sequenced(|checker| {
-                let mut pieces = Vec::new();
-                checker.list_pieces(id, &mut pieces);
-                match (kind, &pieces[..]) {
-                    (s::ExprKind::Initializers(_), []) if !checker.tables.is_unsized(ty) => {
-                        checker.zero(ty)
-                    }
-                    (s::ExprKind::Initializers(_), _) => checker.build(ty, &pieces),
-                    _ if checker.tables.is_unsized(ty) => checker.build(ty, &pieces),
-                    _ => checker.coerce(pieces[0], ty),
-                }
-            })
-        })
-    }
-
-    /// Braces inside a list mean nothing.
-    fn list_pieces(&mut self, id: s::ExprId, pieces: &mut Vec<Value>) {
-        let syntax = self.syntax;
-        match syntax.exprs[id].kind {
-            s::ExprKind::Initializers(list) => {
-                syntax.expr_lists[list]
-                    .iter()
-                    .for_each(|&element| self.list_pieces(element, pieces));
-            }
-            _ => pieces.push(self.expr(id)),
-        }
-    }
-
     /// A `bool` scalar.
     pub fn truth(&mut self, value: Value) -> Value {
         match value.ty {
             Ty::Error => value,
             Ty::Numeric(_, shape) if shape.count() == 1 => self.cast(value, Ty::BOOL),
+            Ty::Record(_) if self.conversion_operator(value.ty, Ty::BOOL).is_some() => {
+                self.cast(value, Ty::BOOL)
+            }
             ty => self.fail(problems::expected_bool(self.show(ty))),
         }
     }

@@ -1,8 +1,11 @@
 //! Expressions: the dispatch, and the kinds that need few rules.
 
+use super::call::Callee;
 use super::checker::Checker;
+use super::lookup::Found;
 use super::place::Virtual;
 use super::problems;
+use super::template::Operand;
 use super::value::{Value, Values};
 use crate::base::{List, Symbol};
 use crate::hlsl::entity::Entity;
@@ -20,9 +23,23 @@ impl Checker<'_> {
         self.at(token, |checker| match kind {
             s::ExprKind::Name(name) => checker.name(name),
             s::ExprKind::Literal(scalar, bits) => checker.literal(scalar, bits),
-            s::ExprKind::Index(base, index) => checker.subscript(base, index),
+            s::ExprKind::Index(base, index) => {
+                let base = checker.expr(base);
+                checker.subscript(base, index)
+            }
+            s::ExprKind::Own(s::Own::Number(scalar, bits)) => checker.plain_number(scalar, bits),
+            s::ExprKind::Own(s::Own::Path(path)) => {
+                let found = checker.find_path(path);
+                checker.found_value(&found)
+            }
+            s::ExprKind::Unary(..) | s::ExprKind::Binary(..) => {
+                checker.sequenced(|checker| checker.computed(kind))
+            }
             s::ExprKind::Field(base, name) => checker.field(base, name),
-            _ => checker.sequenced(|checker| checker.computed(kind)),
+            _ => {
+                let value = checker.sequenced(|checker| checker.computed(kind));
+                checker.settled(value)
+            }
         })
     }
 
@@ -34,26 +51,41 @@ impl Checker<'_> {
             ),
             s::ExprKind::Unary(op, operand) => {
                 let operand = self.value(operand);
-                self.unary(op, operand)
+                self.overloaded(op.spelling(), &[operand])
+                    .unwrap_or_else(|| self.unary(op, operand))
             }
             s::ExprKind::Binary(op, left, right) => {
                 let (left, right) = (self.value(left), self.value(right));
-                self.binary(op, left, right)
+                self.overloaded(op.spelling(), &[left, right])
+                    .unwrap_or_else(|| self.written_binary(op, left, right))
             }
             s::ExprKind::Increment { op, postfix, target } => self.increment(op, postfix, target),
             s::ExprKind::Assign(op, target, value) => self.assignment(op, target, value),
             s::ExprKind::Conditional(condition, then, otherwise) => {
                 let [condition, then, otherwise] =
                     [condition, then, otherwise].map(|it| self.value(it));
-                self.conditional(condition, then, otherwise)
+                self.written_conditional(condition, then, otherwise)
             }
             s::ExprKind::Comma(left, right) => {
                 let left = self.value(left);
                 self.effect(left);
                 self.value(right)
             }
-            s::ExprKind::Method(base, name, arguments) => self.method(base, name, arguments),
-            s::ExprKind::Call(name, arguments) => self.call(name, arguments),
+            s::ExprKind::Method(base, name, arguments) => {
+                self.method(base, Callee::Name(name), arguments)
+            }
+            s::ExprKind::Own(s::Own::Method(base, path, arguments)) => {
+                self.method(base, Callee::Path(path), arguments)
+            }
+            s::ExprKind::Call(name, arguments) => self.call(Callee::Name(name), arguments),
+            s::ExprKind::Own(s::Own::Call(path, arguments)) => {
+                self.call(Callee::Path(path), arguments)
+            }
+            s::ExprKind::Own(s::Own::Apply(callee, arguments)) => {
+                let callee = self.expr(callee);
+                self.call_value(callee, arguments)
+            }
+            s::ExprKind::Own(s::Own::SizeOf(operand)) => self.size_of(operand),
             s::ExprKind::Construct(ty, arguments) => {
                 let ty = self.specified_type(ty).0;
                 self.constructor(ty, arguments)
@@ -88,23 +120,26 @@ impl Checker<'_> {
         }
     }
 
-    fn literal(&mut self, scalar: Scalar, bits: u64) -> Value {
-        let component = match scalar {
-            Scalar::F16 => self.sized_component(Component::minimum(Scalar::F32)),
-            _ => Component::of(scalar),
-        };
-        if !scalar.is_float() {
-            return self.constant(Ty::scalar(component), self.types.scalar_constant(scalar, bits));
-        }
-        let value = self.filled(Ty::scalar(component), f64::from_bits(bits));
-        self.literals.push((value.id, f64::from_bits(bits)));
-        value
+    /// Types what is never run.
+    pub fn unevaluated<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let summary = &self.out.summary;
+        let (effects, uses, calls) = (self.effects.len(), summary.uses.len(), summary.calls.len());
+        let result = work(self);
+        self.effects.truncate(effects);
+        self.out.summary.uses.truncate(uses);
+        self.out.summary.calls.truncate(calls);
+        result
     }
 
-    /// The value of a real literal, with all its digits.
-    pub fn exact_literal(&self, value: Value) -> Option<f64> {
-        let at = self.literals.binary_search_by_key(&value.id.index(), |it| it.0.index()).ok()?;
-        Some(self.literals[at].1)
+    fn size_of(&mut self, operand: s::Argument) -> Value {
+        let (Operand::Type(ty, _) | Operand::Value(Value { ty, .. })) =
+            self.unevaluated(|checker| checker.type_or_value(operand));
+        let ty = self.contents_type(ty).unwrap_or(ty);
+        match self.tables.natural_layout(self.types, ty) {
+            Some((size, _)) => self.uint(size),
+            None if self.tables.contains(ty, &|ty| ty == Ty::Error) => self.hole(),
+            None => self.invalid_operand("sizeof", ty),
+        }
     }
 
     /// The object of the method that is being typed.
@@ -113,25 +148,35 @@ impl Checker<'_> {
     }
 
     fn name(&mut self, name: Symbol) -> Value {
-        if self.locals.get(name).is_none()
-            && let Some(this) = self.this()
-        {
-            if self.text(name) == "this" {
-                return this;
-            }
-            if let Some(index) = self.field_index(this.ty, name) {
-                return self.part(this, index);
+        if let Some(Binding::Local(local)) = self.locals.get(name) {
+            return self.use_local(local);
+        }
+        let found = self.find(name);
+        let found = self.or_predeclared(found);
+        self.found_value(&found)
+    }
+
+    /// The field of a method's object that a name stands for, which may be `Base::name`.
+    pub fn own_field(&mut self, name: Symbol) -> Option<Value> {
+        let this = self.locals.get(name).is_none().then(|| self.this())??;
+        match self.text(name).rsplit_once("::") {
+            None if self.text(name) == "this" => Some(this),
+            None => self.field_of(this, name),
+            Some((base, field)) => {
+                let base = self.find(self.symbol(base)).bindings;
+                let base = self.as_base(this, self.as_type(*base.first()?)?)?;
+                self.field_of(base, self.symbol(field))
             }
         }
-        match self.lookup(name).or_else(|| self.predeclared(name)) {
-            None => self.undeclared(name),
-            Some(Binding::Local(local)) => self.use_local(local),
-            Some(binding) => match self.entity(binding).map(|entity| self.use_entity(entity)) {
-                Some(Some(value)) => value,
-                Some(None) => self.fail(problems::not_a(self.text(name), "a value")),
-                None => self.hole(),
-            },
-        }
+    }
+
+    pub fn found_value(&mut self, found: &Found) -> Value {
+        let value = self.own_field(found.name).or_else(|| match *found.bindings.first()? {
+            _ if found.arguments.is_some() => None,
+            Binding::Local(local) => Some(self.use_local(local)),
+            binding => self.use_entity(self.entity(binding)?),
+        });
+        value.unwrap_or_else(|| self.misnamed(found, "a value"))
     }
 
     /// None if the entity is no value.
@@ -160,7 +205,7 @@ impl Checker<'_> {
             Entity::Bundle { ty, ref parts } => {
                 self.add_virtual(Virtual::Bundle(parts.clone()), ty)
             }
-            Entity::Type(..) | Entity::Function(_) => return None,
+            _ => return None,
         })
     }
 
@@ -173,7 +218,7 @@ impl Checker<'_> {
     ) -> Option<i64> {
         let value = self.value(id);
         self.at(self[value].token, |checker| {
-            let value = checker.coerce(value, Ty::scalar(Component::of(Scalar::I64)));
+            let value = checker.coerce(value.as_integer(), Ty::scalar(Component::of(Scalar::I64)));
             let known = checker.known_integer(value);
             match known {
                 _ if value.ty == Ty::Error => {}

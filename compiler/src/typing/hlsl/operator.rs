@@ -1,10 +1,9 @@
-//! Unary, binary, conditional and assignment operators. All work by component, and all evaluate
-//! every operand.
+//! Unary, binary and assignment operators, which all work by component.
 
 use super::checker::Checker;
 use super::problems;
 use super::value::{Value, any_error};
-use crate::hlsl::intrinsics::{EQUAL, NOT_EQUAL, REMAINDER, SELECT};
+use crate::hlsl::intrinsics::{EQUAL, NOT_EQUAL, REMAINDER};
 use crate::hlsl::types::{Component, Shape, Ty};
 use crate::parse::hlsl::syntax as s;
 use crate::tree::ExprKind;
@@ -12,14 +11,14 @@ use crate::types::BinaryOp::{self, *};
 use crate::types::{Operation, UnaryOp};
 
 impl Checker<'_> {
-    fn invalid_operand(&mut self, op: &str, ty: Ty) -> Value {
+    pub fn invalid_operand(&mut self, op: &str, ty: Ty) -> Value {
         if ty == Ty::Error {
             return self.hole();
         }
         self.fail(problems::invalid_operand(op, self.show(ty)))
     }
 
-    fn invalid_operands(&mut self, op: &str, left: Value, right: Value) -> Value {
+    pub fn invalid_operands(&mut self, op: &str, left: Value, right: Value) -> Value {
         if any_error(&[left, right]) {
             return self.hole();
         }
@@ -27,25 +26,27 @@ impl Checker<'_> {
     }
 
     pub fn unary(&mut self, op: UnaryOp, operand: Value) -> Value {
+        if let Some(number) = self.unary_on_number(op, operand) {
+            return number;
+        }
         let component = match (op, operand.ty.component()) {
             (UnaryOp::Not, Some(_)) => Component::BOOL,
             (_, Some(it)) if op != UnaryOp::Complement || !it.scalar.is_float() => it.promoted(),
             _ => return self.invalid_operand(op.spelling(), operand.ty),
         };
         let operand = self.with_component(operand, component);
-        let result = self.by_rows(operand.ty, &[operand], &|checker, ty, rows| {
+        self.by_rows(operand.ty, &[operand], &|checker, ty, rows| {
             checker.operation(Operation::Unary(op), ty, rows)
-        });
-        if let (UnaryOp::Negate, Some(exact)) = (op, self.exact_literal(operand)) {
-            self.literals.push((result.id, -exact));
-        }
-        result
+        })
     }
 
     /// The type in which an operator computes, if it applies.
-    fn operand_type(op: BinaryOp, left: Ty, right: Ty) -> Option<Ty> {
-        let (Ty::Numeric(a, first), Ty::Numeric(b, second)) = (left, right) else { return None };
-        let (common, has_float) = (a.common(b), a.scalar.is_float() || b.scalar.is_float());
+    fn operand_type(&self, op: BinaryOp, left: Value, right: Value) -> Option<Ty> {
+        let (Ty::Numeric(a, first), Ty::Numeric(b, second)) = (left.ty, right.ty) else {
+            return None;
+        };
+        let common = if a == b { a.underlying() } else { self.common_component(&[left, right])? };
+        let has_float = a.scalar.is_float() || b.scalar.is_float();
         let component = match op {
             And | Or => Component::BOOL,
             Xor => return None,
@@ -58,7 +59,7 @@ impl Checker<'_> {
     }
 
     pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
-        let Some(ty) = Self::operand_type(op, left.ty, right.ty) else {
+        let Some(ty) = self.operand_type(op, left, right) else {
             if matches!(op, Equal | NotEqual)
                 && left.ty == right.ty
                 && matches!(left.ty, Ty::Record(_))
@@ -69,7 +70,8 @@ impl Checker<'_> {
         };
         let result = if op.is_comparison() { ty.with_component(Component::BOOL) } else { ty };
         let is_native = self.is_native(op, ty);
-        let operands = [left, right].map(|operand| self.operand(operand, ty, is_native));
+        let operands =
+            [self.operand(left, ty, is_native), self.right_operand(op, right, ty, is_native)];
         if is_native {
             return self.operation(Operation::Binary(op), result, &operands);
         }
@@ -98,7 +100,20 @@ impl Checker<'_> {
             (Ty::Numeric(_, Shape::Scalar), Some(component)) if is_native => {
                 self.with_component(value, component)
             }
-            _ => self.coerce(value, ty),
+            _ => self.coerce(value.as_integer(), ty),
+        }
+    }
+
+    /// Only the low bits of a shift's count matter. glslang leaves the others, which SPIR-V does not
+    /// allow to be set.
+    fn right_operand(&mut self, op: BinaryOp, value: Value, ty: Ty, is_native: bool) -> Value {
+        let value = self.operand(value, ty, is_native);
+        match value.ty.component().filter(|_| op.is_shift() && !self.follows_glslang()) {
+            Some(component) => {
+                let mask = self.filled(Ty::scalar(component), (component.scalar.bits() - 1).into());
+                self.binary(BitAnd, value, mask)
+            }
+            None => value,
         }
     }
 
@@ -114,46 +129,9 @@ impl Checker<'_> {
         self.instruction(REMAINDER, ty, operands)
     }
 
-    pub fn conditional(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
-        if any_error(&[condition, then, otherwise]) {
-            return self.hole();
-        }
-        let choice = condition.ty.shape().filter(|shape| shape.count() > 1);
-        let ty = match (then.ty, otherwise.ty) {
-            (Ty::Numeric(a, first), Ty::Numeric(b, second)) => {
-                let shape = first
-                    .common(second)
-                    .and_then(|shape| shape.common(choice.unwrap_or(Shape::Scalar)));
-                shape.map(|shape| Ty::Numeric(a.common(b), shape))
-            }
-            (Ty::Void | Ty::String, _) => None,
-            (first, second) => (first == second && choice.is_none()).then_some(first),
-        };
-        let Some(ty) = ty else { return self.invalid_operands("?:", then, otherwise) };
-        let condition = match choice {
-            Some(_) => self.coerce(condition, ty.with_component(Component::BOOL)),
-            None => self.truth(condition),
-        };
-        let operands = [condition, self.coerce(then, ty), self.coerce(otherwise, ty)];
-        if choice.is_some() {
-            // The instruction takes its operands in reverse, but they are evaluated in order.
-            let [condition, then, otherwise] = operands.map(|operand| self.copy(operand));
-            return self.each(SELECT, ty, &[otherwise, then, condition]);
-        }
-        if self.held(ty).width().is_some() || operands.iter().all(|&it| self.known_components(it)) {
-            return self.operation(Operation::Select, ty, &operands);
-        }
-        let [condition, then, otherwise] = operands.map(|operand| self.copy(operand).id);
-        self.add(ExprKind::Conditional(condition, then, otherwise), ty)
-    }
-
-    fn known_components(&self, value: Value) -> bool {
-        self.constant_of(value).is_some_and(|constant| self.types.components(constant).is_some())
-    }
-
     pub fn increment(&mut self, op: BinaryOp, postfix: bool, target: s::ExprId) -> Value {
         let target = self.expr(target);
-        let Some(component) = target.ty.component().filter(|&it| it != Component::BOOL) else {
+        let Some(component) = target.ty.component().filter(|&it| it == it.promoted()) else {
             return self.invalid_operand(if op == Add { "++" } else { "--" }, target.ty);
         };
         if !self.check_writable(target) {
@@ -187,8 +165,8 @@ impl Checker<'_> {
             return self.store(target, value);
         };
         let is_plain = self.virtual_of(target).is_none() && self.is_native(op, target.ty);
-        if is_plain && Self::operand_type(op, target.ty, value.ty) == Some(target.ty) {
-            let value = self.operand(value, target.ty, true).id;
+        if is_plain && self.operand_type(op, target, value) == Some(target.ty) {
+            let value = self.right_operand(op, value, target.ty, true).id;
             return self
                 .add(ExprKind::Assign { op: Some(op), target: target.id, value }, target.ty);
         }

@@ -5,10 +5,11 @@ use super::problems;
 use super::value::{Value, Values, any_error};
 use crate::base::{Id, Problem};
 use crate::hlsl::entity::Entity;
-use crate::hlsl::types::Ty;
+use crate::hlsl::types::{BitField, Ty};
+use crate::hlsl::words::Words;
 use crate::spirv::StorageClass;
 use crate::tree::{ExprId, ExprKind, Variable};
-use crate::types::{BinaryOp, Flags, ImageKind, Operation, Swizzle};
+use crate::types::{BinaryOp, Flags, ImageKind, Length, Operation, Swizzle};
 
 /// What a placeholder stands for until it is read or written.
 #[derive(Clone)]
@@ -20,6 +21,8 @@ pub(super) enum Virtual {
         position: Value,
         lanes: Option<Swizzle>,
     },
+    /// A bit-field, with the integer that it is in.
+    Bits(Value, BitField),
     /// A swizzle of a matrix, whose components are held.
     Scattered(Values),
     /// `texture.mips`, and then with its level.
@@ -77,6 +80,10 @@ impl<'a> Checker<'a> {
                 let lanes = Some(lanes.map_or(swizzle, |first| first.then(swizzle)));
                 Virtual::Texel { texture, position, lanes }
             }
+            (Virtual::Bits(..), _) => {
+                let bits = self.read(whole);
+                return Some(self.compose(ty, &[bits]));
+            }
             (Virtual::Scattered(parts), &[lane]) => return Some(parts[usize::from(lane)]),
             (Virtual::Scattered(parts), lanes) => {
                 Virtual::Scattered(lanes.iter().map(|&lane| parts[usize::from(lane)]).collect())
@@ -93,6 +100,7 @@ impl<'a> Checker<'a> {
             None => value,
             Some(Virtual::Bundle(_) | Virtual::Run(..)) => self.load_parts(value),
             Some(Virtual::Scattered(parts)) => self.compose(value.ty, &parts),
+            Some(Virtual::Bits(unit, field)) => self.read_bits(unit, field),
             Some(Virtual::Mips(..)) => self.fail(problems::incomplete_mips()),
             Some(Virtual::Texel { texture, position, lanes }) => {
                 let texel = self.load_texel(texture, position, None);
@@ -106,6 +114,9 @@ impl<'a> Checker<'a> {
     pub fn load(&mut self, value: Value) -> Value {
         let value = self.read(value);
         match value.ty {
+            Ty::Array(_) if self.tables.is_resource_table(value.ty) => {
+                self.table_handle(value, value.ty)
+            }
             Ty::Array(_) | Ty::Record(_) if self.is_resource(value) => self.load_parts(value),
             Ty::Object(_) if self.is_resource(value) => self.handle(value),
             _ => value,
@@ -115,6 +126,38 @@ impl<'a> Checker<'a> {
     /// Whether it is in a resource's own form, and not in that of values of its type.
     pub fn is_resource(&self, value: Value) -> bool {
         self[value].ty != self.held(value.ty)
+    }
+
+    /// The handle of a whole array of resources, for a parameter that has no size.
+    pub fn table_handle(&mut self, array: Value, ty: Ty) -> Value {
+        match self[array].kind {
+            _ if array.ty == ty && !self.is_resource(array) => array,
+            ExprKind::Global(_) if self.is_resource(array) => {
+                self.out.summary.needs_legalising = true;
+                self.add(ExprKind::Address(array.id), ty)
+            }
+            _ => self.fail(problems::type_mismatch(self.show(array.ty), self.show(ty))),
+        }
+    }
+
+    /// The array that such a handle leads to. Any other value is itself.
+    pub fn table(&mut self, value: Value) -> Value {
+        let is_handle = self.tables.is_resource_table(value.ty) && !self.is_resource(value);
+        let Some(object) =
+            self.tables.as_object(self.tables.innermost(value.ty)).filter(|_| is_handle)
+        else {
+            return value;
+        };
+        let mut form = self.resource_variable(self.symbol(""), object, Words::empty());
+        form.ty = self.types.array(form.ty, Length::Unsized);
+        self.out.summary.needs_legalising = true;
+        let (held, flags) = (form.ty, form.qualifiers.flags);
+        self.add_held(
+            ExprKind::Resource(value.id, self.declarations.variables.intern(form)),
+            value.ty,
+            held,
+            flags,
+        )
     }
 
     fn load_parts(&mut self, whole: Value) -> Value {
@@ -140,6 +183,10 @@ impl<'a> Checker<'a> {
             Some(Virtual::Run(array, first)) => {
                 let first = self.copy(first);
                 self.add_virtual(Virtual::Run(array, first), value.ty)
+            }
+            Some(Virtual::Bits(unit, field)) => {
+                let unit = self.hold(unit);
+                self.add_virtual(Virtual::Bits(unit, field), value.ty)
             }
             Some(_) => value,
             None => match self[value.at(self.out.body.root(value.id))].kind {
@@ -213,6 +260,7 @@ impl<'a> Checker<'a> {
                 return Some(problems::repeated_component());
             }
             Some(Virtual::Scattered(parts)) => return self.write_problem(parts[0]),
+            Some(Virtual::Bits(unit, _)) => return self.write_problem(unit),
             Some(_) => "a uniform",
             None => return self.plain_write_problem(place),
         };
@@ -271,6 +319,12 @@ impl<'a> Checker<'a> {
                     let component = self.part(value, index);
                     self.set(part, component);
                 }
+            }
+            Virtual::Bits(unit, field) => {
+                let unit = self.hold(unit);
+                let changed = self.with_bits(unit, field, value);
+                self.set(unit, changed);
+                return self.read_bits(unit, field);
             }
             Virtual::Bundle(_) | Virtual::Mips(..) | Virtual::Run(..) => {}
         }

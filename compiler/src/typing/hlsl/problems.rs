@@ -53,6 +53,17 @@ crate::base::problem::problems! {
     Warning shared_initializer(name) = "`{name}` is `groupshared`, so its initializer is ignored";
     Warning ignored_initializer(name) = "`{name}` is a uniform, so its initializer is ignored",
         "declare it `static` to keep the value";
+    Error incomplete_type(what, ty) = "{what} cannot have the type `{ty}`, whose members are not known here";
+    Error misplaced_member(what) = "{what} cannot be declared in a struct";
+    Error misplaced_auto() = "`auto` is only for a variable that has an initializer and is no array";
+    Error failed_assertion() = "this assertion does not hold";
+    Error vector_logic(operator, function) = "since HLSL 2021, `{operator}` takes only scalar conditions",
+        "call `{function}`, which works by component, or choose HLSL 2018";
+
+    Error template_mismatch(name) = "these arguments do not suit the parameters of `{name}`";
+    Error ambiguous_specialization(name) = "several specializations suit `{name}` equally well";
+    Error endless_template() = "templates are instantiated too deeply or too often here",
+        "a template that uses itself needs a specialization at which that ends";
 
     Error overloaded_entry_point(name) = "the entry point `{name}` cannot be overloaded";
     Error missing_attribute(stage, attribute) = "a {stage} shader needs the attribute `{attribute}`";

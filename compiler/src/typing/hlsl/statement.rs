@@ -2,11 +2,11 @@
 
 use super::checker::Checker;
 use super::problems;
-use crate::base::List;
+use crate::base::{List, Symbol};
 use crate::hlsl::types::Ty;
-use crate::options::Stage;
+use crate::options::{HlslVersion, Stage};
 use crate::parse::hlsl::syntax::{self as s, Jump};
-use crate::tree::{ExprId, Stmt, StmtKind};
+use crate::tree::{Binding, ExprId, Stmt, StmtKind};
 use crate::types::arithmetic;
 use crate::typing::switch::Cases;
 
@@ -56,7 +56,7 @@ impl<'a> Checker<'a> {
     ) -> Option<StmtKind> {
         match *kind {
             s::StmtKind::Empty => {}
-            s::StmtKind::Declaration(ref declaration) => self.declaration(declaration),
+            s::StmtKind::Declaration(ref declaration) => self.local_declaration(declaration),
             s::StmtKind::Attributed(ref attributes, inner) => self.statement(inner, attributes),
             s::StmtKind::Case(_) => self.report(problems::misplaced_label()),
             s::StmtKind::Expr(expr) => return Some(StmtKind::Expr(self.value(expr).id)),
@@ -73,8 +73,9 @@ impl<'a> Checker<'a> {
                 return Some(self.switch(selector, statements, attributes));
             }
             s::StmtKind::Loop { init, condition, step, body } => {
-                return Some(StmtKind::Block(self.in_scope(|checker| {
-                    init.inspect(|&init| checker.statement(init, &[]));
+                let mut declared = Vec::new();
+                let block = self.in_scope(|checker| {
+                    init.inspect(|&init| declared = checker.loop_start(init));
                     let condition =
                         condition.and_then(|condition| checker.loop_condition(condition));
                     let step = step.map(|step| checker.value(step).id);
@@ -86,7 +87,12 @@ impl<'a> Checker<'a> {
                         body,
                         control,
                     });
-                })));
+                });
+                for (name, binding) in declared {
+                    self.locals.add(name, binding);
+                    self.loop_variables.push(binding);
+                }
+                return Some(StmtKind::Block(block));
             }
             s::StmtKind::DoWhile { body, condition } => {
                 let (control, body) = (self.loop_hint(attributes), self.loop_body(body));
@@ -124,6 +130,20 @@ impl<'a> Checker<'a> {
         Some((self.hint(attributes, LOOP_HINTS), None))
             .filter(|hint| hint.0 != 0)
             .into_iter()
+            .collect()
+    }
+
+    /// Gives the variables that outlive the loop, as they do in DXC before HLSL 2021.
+    fn loop_start(&mut self, init: s::StmtId) -> Vec<(Symbol, Binding)> {
+        let outer = self.locals.names().count();
+        self.statement(init, &[]);
+        if self.follows_glslang() || self.has_version(HlslVersion::V2021) {
+            return Vec::new();
+        }
+        self.locals
+            .names()
+            .skip(outer)
+            .filter_map(|name| Some((name, self.locals.get(name)?)))
             .collect()
     }
 

@@ -30,6 +30,11 @@ impl Value {
     pub fn seen_as(self, ty: Ty) -> Value {
         Value { ty, ..self }
     }
+
+    /// As its integer, if it is an enum.
+    pub fn as_integer(self) -> Value {
+        self.ty.component().map_or(self, |it| self.seen_as(self.ty.with_component(it.underlying())))
+    }
 }
 
 pub(super) fn any_error(values: &[Value]) -> bool {

@@ -1,258 +1,212 @@
-//! Calls: of the shader's own functions and methods here, and of built-in ones in the modules below.
+//! Calls: finding what is called here, and the rest in the modules below.
 
-mod atomic;
-mod buffer;
 mod builtin;
-mod intrinsic;
-mod matrix;
-mod sample;
-mod texture;
-
-pub(super) use buffer::append_signature;
+mod invoke;
+mod overload;
+pub(super) use builtin::append_signature;
+pub(super) use overload::Candidate;
 
 use super::checker::Checker;
+use super::lookup::Found;
 use super::problems;
-use super::value::{Value, Values, any_error};
-use crate::base::{Id, List, Symbol};
-use crate::hlsl::entity::{Entity, Function};
+use super::value::{Value, any_error};
+use crate::base::{List, Symbol};
+use crate::hlsl::entity::{CONVERSION, Entity, Function, OPERATOR};
 use crate::hlsl::types::Ty;
-use crate::hlsl::words::Words;
 use crate::hlsl::{intrinsics, methods};
 use crate::parse::hlsl::syntax as s;
-use crate::spirv::StorageClass;
-use crate::tree::{Binding, ExprKind, Signature};
-use crate::types::BinaryOp;
-use builtin::MethodCall;
+use crate::tree::Binding;
 
-/// The overload that suits a call best.
-struct Choice<'a> {
-    function: &'a Function,
-    cost: u64,
-    is_tied: bool,
+#[derive(Clone, Copy)]
+pub(super) enum Callee {
+    Name(Symbol),
+    Path(s::TypeId),
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn call(&mut self, name: Symbol, list: List) -> Value {
+    pub(super) fn call(&mut self, callee: Callee, list: List) -> Value {
+        let mut found = match callee {
+            Callee::Name(name) => self.find(name),
+            Callee::Path(path) => self.find_path(path),
+        };
+        if let Some(object) = self.called_object(&found) {
+            return self.call_value(object, list);
+        }
         // A local that is named like a function does not hide it, as in `float step = step(a, b)`.
-        let local = self.locals.get(name).filter(|binding| !matches!(binding, Binding::Local(_)));
-        let global = self.find_global(name);
-        let binding = local.or(global.and_then(|name| self.globals.get(name)));
-        if let Some(&Entity::Type(ty, _)) = binding.and_then(|binding| self.entity(binding)) {
+        let local = found.bindings.first().copied().filter(|it| matches!(it, Binding::Local(_)));
+        found.bindings.retain(|binding| !matches!(binding, Binding::Local(_)));
+        let (row, first) =
+            (intrinsics::find(self.text(found.name)), found.bindings.first().copied());
+        if row.is_none() {
+            found = self.or_predeclared(found);
+        }
+        if found.bindings.first().is_some_and(|&it| self.as_type(it).is_some()) {
+            let ty = self.found_type(&found).0;
             return self.constructor(ty, list);
         }
         let arguments = self.arguments(list);
-        if binding == Some(Binding::Error) || any_error(&arguments) {
+        if first == Some(Binding::Error) || any_error(&arguments) {
             return self.hole();
         }
-        let overloads = global.map(|name| self.overloads(name)).unwrap_or_default();
-        let choice = self.choose(&overloads, &arguments);
+        self.add_associated(&mut found, &arguments);
+        let candidates = self.candidates(&found, &arguments);
+        let choice = self.choose(&candidates, &arguments);
         let is_exact = choice.as_ref().is_some_and(|choice| choice.cost == 0);
-        match intrinsics::find(self.text(name)) {
-            Some(row) if choice.is_none() || !is_exact && Self::suits(row, &arguments) => {
-                self.builtin_function(row, &[], &arguments)
-            }
-            _ if !overloads.is_empty() => {
+        match row {
+            Some(row) if choice.is_none() || !is_exact && Self::suits(row, &arguments) => self
+                .builtin_function(row, found.arguments.as_deref().unwrap_or_default(), &arguments),
+            _ if self.has_functions(&found) => {
                 let this = self.this();
-                self.call_chosen(name, &overloads, choice, this, &arguments)
+                self.call_chosen(found.name, &candidates, choice, this, &arguments)
             }
-            _ if self.lookup(name).is_some() => {
-                self.fail(problems::not_a(self.text(name), "a function"))
+            _ => {
+                found.bindings.extend(local);
+                self.misnamed(&found, "a function")
             }
-            _ => self.undeclared(name),
         }
     }
 
-    pub(super) fn method(&mut self, base: s::ExprId, name: Symbol, list: List) -> Value {
-        let (base, arguments, text) = (self.expr(base), self.arguments(list), self.text(name));
-        let base = self.contents(base);
-        if base.ty == Ty::Error || any_error(&arguments) {
-            return self.hole();
-        }
-        if let Ty::Record(id) = base.ty {
-            let mut overloads = self.overloads(self.symbol(&format!(".{text}")));
-            let qualified =
-                self.symbol(&format!("{}::{text}", self.text(self.tables.records[id].name)));
-            overloads.retain(|function| function.name == qualified);
-            if !overloads.is_empty() {
-                let choice = self.choose(&overloads, &arguments);
-                return self.call_chosen(name, &overloads, choice, Some(base), &arguments);
+    /// The struct that a called name stands for, if it does.
+    fn called_object(&mut self, found: &Found) -> Option<Value> {
+        let is_record = |ty| matches!(ty, Ty::Record(_));
+        let is_object = match found.bindings.first() {
+            Some(&Binding::Local(local)) => is_record(self.local_types[local.index()]),
+            _ if let Some(field) = self.own_field(found.name) => {
+                return is_record(field.ty).then_some(field);
+            }
+            other => matches!(
+                self.entity(*other?)?,
+                &(Entity::Variable { ty, .. } | Entity::Member { ty, .. } | Entity::Bundle { ty, .. } | Entity::Constant(ty, _)) if is_record(ty)
+            ),
+        };
+        let is_alone = !self.has_functions(found)
+            && found.bindings.iter().all(|&it| self.as_type(it).is_none());
+        (is_object && is_alone && intrinsics::find(self.text(found.name)).is_none())
+            .then(|| self.found_value(found))
+    }
+
+    fn has_functions(&self, found: &Found) -> bool {
+        found
+            .bindings
+            .iter()
+            .any(|&it| matches!(self.entity(it), Some(Entity::Function(_) | Entity::Template(_))))
+    }
+
+    /// Adds the functions in the namespaces of the arguments' types.
+    fn add_associated(&mut self, found: &mut Found, arguments: &[Value]) {
+        for scope in arguments.iter().filter_map(|it| self.tables.scope_of(it.ty)) {
+            let (Some((path, _)), name) =
+                (self.text(scope.key).rsplit_once("::"), self.text(found.name))
+            else {
+                continue;
+            };
+            let path = format!("{path}::");
+            let members = if self.owner_of(&path).is_some() {
+                Default::default()
+            } else {
+                self.in_namespace(&path, name)
+            };
+            for binding in members {
+                if !found.bindings.contains(&binding) {
+                    found.bindings.push(binding);
+                }
             }
         }
-        let is_record = matches!(base.ty, Ty::Record(_));
-        let found = (!is_record).then(|| self.object_method(base, text, &[], &arguments)).flatten();
-        found.unwrap_or_else(|| {
+    }
+
+    pub(super) fn method(&mut self, base: s::ExprId, callee: Callee, list: List) -> Value {
+        let (base, arguments) = (self.expr(base), self.arguments(list));
+        let base = self.contents(base);
+        let found = match callee {
+            Callee::Name(name) => {
+                Found { name, bindings: self.members(base.ty, self.text(name)), arguments: None }
+            }
+            Callee::Path(path) => self.find_member(Some(base.ty), path),
+        };
+        if base.ty == Ty::Error
+            || any_error(&arguments)
+            || found.bindings.first() == Some(&Binding::Error)
+        {
+            return self.hole();
+        }
+        let text = self.text(found.name);
+        let result = match base.ty {
+            Ty::Record(_) if self.has_functions(&found) => {
+                Some(self.call_member(&found, base, &arguments))
+            }
+            Ty::Record(_) => self
+                .field_of(base, found.name)
+                .and_then(|field| self.overloaded("()", &[&[field], &arguments[..]].concat())),
+            _ => self.object_method(
+                base,
+                text,
+                found.arguments.as_deref().unwrap_or_default(),
+                &arguments,
+            ),
+        };
+        result.unwrap_or_else(|| {
             let known = methods::names().filter(|_| matches!(base.ty, Ty::Object(_)));
             self.fail(problems::unknown_method(text, self.show(base.ty)).suggesting(text, known))
         })
     }
 
-    fn type_list(&self, types: impl Iterator<Item = Ty>) -> String {
-        types.map(|ty| self.show(ty).to_string()).collect::<Vec<_>>().join(", ")
+    fn call_member(&mut self, found: &Found, object: Value, arguments: &[Value]) -> Value {
+        let candidates = self.candidates(found, arguments);
+        let choice = self.choose(&candidates, arguments);
+        self.call_chosen(found.name, &candidates, choice, Some(object), arguments)
     }
 
-    fn no_overload(&mut self, name: &str, arguments: &[Value]) -> Value {
-        self.fail(problems::no_overload(name, self.type_list(arguments.iter().map(|it| it.ty))))
+    /// `callee(list)`.
+    pub(super) fn call_value(&mut self, callee: Value, list: List) -> Value {
+        let mut operands = self.arguments(list);
+        operands.insert(0, callee);
+        self.overloaded("()", &operands).unwrap_or_else(|| self.invalid_operand("()", callee.ty))
     }
 
-    fn call_cost(&self, function: &Function, arguments: &[Value]) -> Option<u64> {
-        let omitted = function.parameters.get(arguments.len()..)?;
-        omitted.iter().all(|parameter| parameter.default.is_some()).then_some(())?;
-        let mut cost = 0;
-        for (parameter, argument) in function.parameters.iter().zip(arguments) {
-            for (direction, from, to) in
-                [(Words::IN, argument.ty, parameter.ty), (Words::OUT, parameter.ty, argument.ty)]
-            {
-                if parameter.io.words.contains(direction) {
-                    cost += u64::from(self.conversion_cost(from, to)?);
-                }
-            }
+    /// The call of the method or function that overloads an operator, if one does.
+    #[inline]
+    pub(super) fn overloaded(&mut self, sign: &str, operands: &[Value]) -> Option<Value> {
+        operands.iter().any(|it| self.tables.scope_of(it.ty).is_some()).then_some(())?;
+        self.call_operator(sign, operands)
+    }
+
+    fn call_operator(&mut self, sign: &str, operands: &[Value]) -> Option<Value> {
+        if any_error(operands) {
+            return Some(self.hole());
         }
-        Some(cost)
+        let (name, (&object, rest)) =
+            (self.symbol(&format!("{OPERATOR}{sign}")), operands.split_first()?);
+        let own =
+            Found { name, bindings: self.members(object.ty, self.text(name)), arguments: None };
+        let methods = self.candidates(&own, rest);
+        let method = self.choose(&methods, rest);
+        let mut free = self.find(name);
+        self.add_associated(&mut free, operands);
+        let mut functions = self.candidates(&free, operands);
+        functions.retain(|it| !it.function.is_member);
+        match self.choose(&functions, operands) {
+            Some(choice) if method.as_ref().is_none_or(|method| choice.cost < method.cost) => {
+                Some(self.call_chosen(name, &functions, Some(choice), None, operands))
+            }
+            _ => self
+                .has_functions(&own)
+                .then(|| self.call_chosen(name, &methods, method, Some(object), rest)),
+        }
     }
 
-    fn choose(&self, overloads: &[&'a Function], arguments: &[Value]) -> Option<Choice<'a>> {
-        let viable = overloads
-            .iter()
-            .filter_map(|&function| Some((function, self.call_cost(function, arguments)?)));
-        viable.fold(None, |best, (function, cost)| match best {
-            Some(best) if best.cost <= cost => {
-                Some(Choice { is_tied: best.is_tied || best.cost == cost, ..best })
-            }
-            _ => Some(Choice { function, cost, is_tied: false }),
-        })
-    }
-
-    fn call_chosen(
-        &mut self,
-        name: Symbol,
-        overloads: &[&Function],
-        choice: Option<Choice>,
-        object: Option<Value>,
-        arguments: &[Value],
-    ) -> Value {
-        let (name, given) = (self.text(name), || self.type_list(arguments.iter().map(|it| it.ty)));
-        let problem = match choice {
-            Some(Choice { is_tied: true, .. }) => problems::ambiguous_call(name, given()),
-            Some(Choice { function, .. })
-                if function.this.is_none_or(|this| object.is_some_and(|it| it.ty == this)) =>
-            {
-                return self.invoke(function, function.this.and(object), arguments);
-            }
-            Some(_) => return self.fail(problems::needs_object(name)),
-            None => problems::no_overload(name, given()),
+    /// The `operator T` of a struct that comes nearest to a type, and how far it stays from it.
+    pub(super) fn conversion_operator(&mut self, from: Ty, to: Ty) -> Option<(&'a Function, u32)> {
+        let found = Found {
+            name: self.symbol(CONVERSION),
+            bindings: self.members(from, CONVERSION),
+            arguments: None,
         };
-        let describe = |function: &&Function| {
-            format!(
-                "{} {name}({})",
-                self.show(function.result),
-                self.type_list(function.parameters.iter().map(|it| it.ty))
-            )
-        };
-        self.fail(problem.with_notes(overloads.iter().rev().map(describe)))
-    }
-
-    /// Calls a function with arguments that are known to convert.
-    pub(super) fn invoke(
-        &mut self,
-        function: &Function,
-        object: Option<Value>,
-        arguments: &[Value],
-    ) -> Value {
-        // Each place that is passed as a copy, with the copy, and its old value if that is kept.
-        let mut copies: Vec<(Value, Value, Option<Value>)> = Vec::new();
-        let mut passed: Values =
-            object.map(|object| self.pass_object(object, &mut copies)).into_iter().collect();
-        for (at, parameter) in function.parameters.iter().enumerate() {
-            let (words, ty) = (parameter.io.words, parameter.ty);
-            passed.push(match (arguments.get(at), parameter.default) {
-                (None, Some(default)) => self.constant(ty, default),
-                (None, None) => self.hole(),
-                (Some(&argument), _) if !words.contains(Words::OUT) => self.coerce(argument, ty),
-                (Some(&argument), _) if self.is_resource(argument) => self.copy_as(argument, ty),
-                (Some(&argument), _) if !self.check_writable(argument) => self.hole(),
-                (Some(&argument), _)
-                    if self.virtual_of(argument).is_none()
-                        && self[argument].ty == self.held(ty) =>
-                {
-                    argument
-                }
-                (Some(&argument), _) => {
-                    let place = self.hold(argument);
-                    let copy = if words.contains(Words::IN) {
-                        self.copy_as(place, ty)
-                    } else {
-                        self.temporary(ty)
-                    };
-                    copies.push((place, copy, None));
-                    copy
-                }
-            });
-        }
-        let mut result = self.call_signature(function.signature, function.result, &passed);
-        if !copies.is_empty() && result.ty == Ty::Void {
-            self.effect(result);
-            result = self.nothing();
-        } else if !copies.is_empty() {
-            result = self.copy(result);
-        }
-        copies.into_iter().for_each(|(place, copy, old)| self.copy_back(place, copy, old));
-        result
-    }
-
-    pub(super) fn call_signature(
-        &mut self,
-        signature: Id<Signature>,
-        result: Ty,
-        arguments: &[Value],
-    ) -> Value {
-        if self.out.summary.calls.iter().all(|call| call.0 != signature) {
-            self.out.summary.calls.push((signature, self.token));
-        }
-        let arguments: smallvec::SmallVec<[_; 8]> = arguments.iter().map(|it| it.id).collect();
-        let arguments = self.out.body.lists.push(&arguments);
-        self.add(ExprKind::Call(signature, arguments), result)
-    }
-
-    /// Evaluates `effect` only where the condition holds.
-    fn only_if(&mut self, condition: Value, effect: Value) -> Value {
-        let nothing = self.nothing();
-        self.add(ExprKind::Conditional(condition.id, effect.id, nothing.id), Ty::Void)
-    }
-
-    /// A temporary that a callee may write.
-    fn copy_as(&mut self, value: Value, ty: Ty) -> Value {
-        let (copy, value) = (self.temporary(ty), self.coerce(value, ty));
-        self.set(copy, value);
-        copy
-    }
-
-    /// The object of a method is passed in and out.
-    fn pass_object(
-        &mut self,
-        object: Value,
-        copies: &mut Vec<(Value, Value, Option<Value>)>,
-    ) -> Value {
-        if self.write_problem(object).is_some() {
-            return self.copy_as(object, object.ty);
-        }
-        let is_private =
-            self.root_variable(object).is_none_or(|it| it.storage == StorageClass::Private);
-        if is_private && self.virtual_of(object).is_none() {
-            return object;
-        }
-        let place = self.hold(object);
-        let old = self.copy(place);
-        let copy = self.copy_as(old, object.ty);
-        copies.push((place, copy, Some(old)));
-        copy
-    }
-
-    /// A method that changes nothing must not write memory that other invocations share.
-    fn copy_back(&mut self, place: Value, copy: Value, old: Option<Value>) {
-        let Some(old) = old else { return self.output(place, copy) };
-        let has_changed = self.binary(BinaryOp::NotEqual, copy, old);
-        let store = self.sequenced(|checker| checker.store(place, copy));
-        let choice = self.only_if(has_changed, store);
-        self.effect(choice);
+        let functions = self.candidates(&found, &[]).into_iter().map(|it| it.function);
+        let costs = functions.filter_map(|function| match function.result {
+            _ if function.this.is_none() || !function.parameters.is_empty() => None,
+            Ty::Record(_) => self.tables.is_same(function.result, to).then_some((function, 0)),
+            result => Some((function, self.conversion_cost(result, to)?)),
+        });
+        costs.min_by_key(|it| it.1)
     }
 }

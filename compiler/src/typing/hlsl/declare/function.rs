@@ -1,12 +1,12 @@
 //! Functions and methods.
 
 use super::flags_of;
-use crate::base::{Id, Symbol};
-use crate::hlsl::entity::{Entity, Function, Parameter};
+use crate::base::{Arena, Id, Symbol};
+use crate::hlsl::entity::{CONVERSION, DefaultArgument, Entity, Function, Parameter};
 use crate::hlsl::types::{Component, Shape, Ty};
 use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
-use crate::tree::{self, Binding, Signature};
+use crate::tree::{self, Binding, Body, Signature};
 use crate::types::{Constant, Flags, Precision, Qualifiers};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::{Task, problems};
@@ -19,11 +19,29 @@ fn parameter_flags(words: Words) -> Flags {
 }
 
 impl<'a> Checker<'a> {
-    pub(in crate::typing::hlsl) fn function(&mut self, syntax: &'a s::Function) {
-        self.token = syntax.name.token;
-        let (Some(function), Some(body)) = (self.declare_function(syntax), syntax.body) else {
-            return;
+    pub(super) fn function(&mut self, id: s::DeclarationId, syntax: &'a s::Function) {
+        if !self.is_global() {
+            return self.report(problems::misplaced_declaration("a function"));
+        }
+        if let Some(function) = self.declare_function(id, syntax) {
+            self.function_body(function, syntax);
+        }
+    }
+
+    pub(in crate::typing::hlsl) fn function_body(
+        &mut self,
+        function: &'a Function,
+        syntax: &'a s::Function,
+    ) {
+        let Some(body) = syntax.body else { return };
+        // Default arguments may have left locals, and the parameters must come first.
+        let parts = (self.parse)(self.here.origin).parts.len();
+        self.out.body = Body {
+            exprs: Arena::with_capacity(2 * self.syntax.exprs.len() / parts),
+            ..Body::default()
         };
+        (self.local_types, self.literals, self.virtuals) = Default::default();
+        self.is_precise = syntax.modifiers.words.contains(Words::PRECISE);
         self.function = Some(function);
         self.locals.enter();
         function
@@ -34,9 +52,9 @@ impl<'a> Checker<'a> {
         {
             let flags = parameter_flags(parameter.io.words);
             let local = self.at(declarator.name.token, |checker| {
-                checker.new_local(parameter.name, parameter.ty, flags)
+                checker.new_local(declarator.name.symbol, parameter.ty, flags)
             });
-            if !self.text(parameter.name).is_empty() {
+            if !self.text(declarator.name.symbol).is_empty() {
                 self.declare(declarator.name, Binding::Local(local));
             }
             if let Some(object) =
@@ -72,59 +90,47 @@ impl<'a> Checker<'a> {
         });
     }
 
-    /// The struct that the current path ends in.
-    fn owner(&self) -> Option<Ty> {
-        match self.entity(self.globals.get(self.symbol(self.path.strip_suffix("::")?))?)? {
-            &Entity::Type(ty, _) => Some(ty),
-            _ => None,
+    /// None if it is typed only once it is called.
+    pub(super) fn declare_function(
+        &mut self,
+        id: s::DeclarationId,
+        syntax: &'a s::Function,
+    ) -> Option<&'a Function> {
+        let name = self.qualified(syntax.name.symbol);
+        if syntax.is_deferred {
+            self.postpone(name, id);
+            return None;
         }
-    }
-
-    pub(super) fn declare_function(&mut self, syntax: &'a s::Function) -> Option<&'a Function> {
         let mut function = self.at(syntax.name.token, |checker| checker.function_head(syntax));
-        let earlier = self
-            .overloads(function.name)
-            .into_iter()
-            .find(|other| other.has_parameters_of(&function));
-        if let Some(earlier) = earlier {
-            function.this = earlier.this;
-            for (own, first) in function.parameters.iter_mut().zip(&earlier.parameters) {
-                own.default = own.default.or(first.default);
-            }
-        }
         function.signature = self.signature(&function);
-        if let Some(earlier) = earlier {
+        if let Some(earlier) =
+            self.overloads(name).into_iter().find(|it| it.is_declared_by(&function))
+        {
             let directions = |it: &Function| {
                 it.parameters.iter().map(|it| it.io.words & Words::DIRECTION).collect::<Vec<_>>()
             };
             if earlier.result != function.result || directions(earlier) != directions(&function) {
-                self.report_at(
-                    syntax.name.token,
-                    problems::conflicting_function(self.text(function.name)),
-                );
+                self.report_at(syntax.name.token, problems::conflicting_function(self.text(name)));
             }
-            // Whether a parameter is `const` decides how it is passed, and callers have seen that.
-            let (mine, theirs) = (function.parameters.iter_mut(), earlier.parameters.iter());
-            mine.zip(theirs).for_each(|(own, first)| {
-                own.io.words.set(Words::CONST, first.io.words.contains(Words::CONST))
-            });
-            function.signature = earlier.signature;
+            function.continue_from(earlier);
         }
         self.check_defaults(syntax, &function);
-        let (name, binding) = (function.name, self.intern(Entity::Function(function)));
-        if self
-            .globals
-            .get(name)
-            .and_then(|it| self.entity(it))
-            .is_some_and(|it| !matches!(it, Entity::Function(_)))
-        {
+        let earlier = self.globals.get(name).and_then(|it| self.entity(it));
+        if earlier.is_some_and(|it| !matches!(it, Entity::Function(_) | Entity::Template(_))) {
             self.report_at(syntax.name.token, problems::redeclared(self.text(name)));
         }
+        let (binding, function) = self.kept(function);
         self.bind(name, binding);
-        if self.owner().is_some() {
-            self.bind(self.symbol(&format!(".{}", self.text(syntax.name.symbol))), binding);
-        }
-        if let Entity::Function(function) = self.entity(binding)? { Some(function) } else { None }
+        function
+    }
+
+    /// Interns a function.
+    pub(in crate::typing::hlsl) fn kept(
+        &self,
+        function: Function,
+    ) -> (Binding, Option<&'a Function>) {
+        let binding = self.intern(Entity::Function(function));
+        (binding, self.as_function(binding))
     }
 
     fn check_defaults(&mut self, syntax: &s::Function, function: &Function) {
@@ -141,7 +147,7 @@ impl<'a> Checker<'a> {
     }
 
     /// All but the signature.
-    fn function_head(&mut self, syntax: &'a s::Function) -> Function {
+    pub(in crate::typing::hlsl) fn function_head(&mut self, syntax: &'a s::Function) -> Function {
         let is_own = |attribute: &s::Attribute| !self.text(attribute.name.symbol).contains("::");
         let (own, of_result): (Vec<_>, Vec<_>) =
             syntax.modifiers.attributes.iter().copied().partition(is_own);
@@ -149,10 +155,14 @@ impl<'a> Checker<'a> {
             Ty::Void => Ty::Void,
             ty => self.value_type(ty, "a result"),
         };
+        let owner = self.owner_of(self.path());
         Function {
             name: self.qualified(syntax.name.symbol),
             signature: Id::new(0),
-            this: self.owner().filter(|_| !syntax.modifiers.words.contains(Words::STATIC)),
+            this: owner.filter(|_| !syntax.modifiers.words.contains(Words::STATIC)),
+            is_member: owner.is_some(),
+            is_conversion: self.text(syntax.name.symbol) == CONVERSION,
+            deferred: None,
             parameters: syntax
                 .parameters
                 .iter()
@@ -190,24 +200,35 @@ impl<'a> Checker<'a> {
     ) -> Parameter {
         let ty = self.specified_type(*ty).0;
         let ty = self.with_dimensions(ty, &declarator.dimensions);
-        let (ty, mut words) = (self.value_type(ty, "a parameter"), modifiers.words);
+        let (ty, mut words) = (self.parameter_type(ty), modifiers.words);
         if !words.contains(Words::OUT) {
             words |= Words::IN;
         } else if words.contains(Words::CONST) {
             self.report(problems::misplaced_modifier("`const`", "an `out` parameter"));
         }
-        let default = declarator.initializer.and_then(|initializer| {
+        let default = declarator.initializer.map(|initializer| {
             let value = self.initializer(initializer, ty);
-            self.expect_constant(value, "a default argument")
+            self.constant_of(value).map(DefaultArgument::Constant).unwrap_or_else(|| {
+                let place = self.tables.surroundings.intern(self.surroundings());
+                DefaultArgument::Computed(place, initializer.index())
+            })
         });
         let io = self.attributes(&modifiers.attributes).io(words, declarator.annotations);
         Parameter { name: declarator.name.symbol, ty, io, default }
     }
 
+    /// An array of resources may have no size, unless they have counters.
+    fn parameter_type(&mut self, ty: Ty) -> Ty {
+        let is_table = self.tables.is_resource_table(ty)
+            && self.held(self.tables.innermost(ty)) == self.held(ty);
+        if is_table { ty } else { self.value_type(ty, "a parameter") }
+    }
+
     /// Whether the typed tree tells this type from all others.
     fn is_distinct(&self, ty: Ty) -> bool {
         match ty {
-            Ty::Numeric(Component { is_minimum: true, .. }, _) | Ty::Object(_) => false,
+            Ty::Numeric(component, _) if component != Component::of(component.scalar) => false,
+            Ty::Object(_) => false,
             Ty::Numeric(component, shape @ Shape::Matrix(..)) => {
                 !shape.is_flat() && component.scalar.is_float()
             }
@@ -221,13 +242,17 @@ impl<'a> Checker<'a> {
     }
 
     /// Link tells overloads apart by the tree's types, so those that are alike there go in the name.
-    fn signature(&self, function: &Function) -> Id<Signature> {
-        let is_entry = matches!(self.context.task, Task::Part { is_entry: true, .. });
+    pub(in crate::typing::hlsl) fn signature(&self, function: &Function) -> Id<Signature> {
+        let is_entry = matches!(self.context.task, Task::Part { is_entry: true, .. })
+            && function.deferred.is_none();
         let mut name = format!("{}{}", if is_entry { "@" } else { "" }, self.text(function.name));
         for (at, parameter) in
             function.parameters.iter().enumerate().filter(|it| !self.is_distinct(it.1.ty))
         {
             name += &format!(".{at}{}", self.show(parameter.ty));
+        }
+        if function.is_conversion {
+            name += &format!(".{}", self.show(function.result));
         }
         let this = function.this.map(|ty| (ty, Words::DIRECTION));
         let parameters =

@@ -3,7 +3,10 @@
 mod attribute;
 mod block;
 mod builtin;
+mod enumeration;
 mod function;
+mod namespace;
+mod record;
 mod specifier;
 mod uniform;
 
@@ -39,28 +42,83 @@ fn flags_of(words: Words) -> Flags {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn declaration(&mut self, declaration: &'a s::Declaration) {
-        match declaration {
-            s::Declaration::Variables(variables) => self.each_declarator(variables, Self::variable),
-            s::Declaration::Typedef(types) => {
-                self.each_declarator(types, |checker, it, declarator| {
-                    checker.declare(
-                        declarator.name,
-                        checker.intern(Entity::Type(it.ty, it.words & Words::ORDER)),
-                    );
-                })
+    /// One that has an index: a part, or a member of a struct.
+    pub(super) fn declaration(&mut self, id: s::DeclarationId) {
+        match &self.syntax.declarations[id] {
+            s::Declaration::Function(function) => {
+                self.at(function.name.token, |checker| checker.function(id, function));
             }
-            s::Declaration::Buffer(buffer) => {
+            s::Declaration::Template(template) => self.template(id, template),
+            &s::Declaration::Outside { owner, inner } => self.outside(owner, inner),
+            other => self.local_declaration(other),
+        }
+    }
+
+    /// One that may be a statement.
+    pub(super) fn local_declaration(&mut self, declaration: &'a s::Declaration) {
+        match *declaration {
+            s::Declaration::Variables(ref variables) => {
+                self.each_declarator(variables, Self::variable)
+            }
+            s::Declaration::Typedef(ref types) => {
+                self.each_declarator(types, |checker, it, declarator| {
+                    checker.declare(declarator.name, checker.alias(it))
+                });
+            }
+            s::Declaration::Buffer(ref buffer) => {
                 self.at(buffer.name.token, |checker| checker.buffer(buffer))
             }
-            s::Declaration::Function(function) => {
-                self.report_at(function.name.token, problems::misplaced_declaration("a function"));
+            s::Declaration::Function(s::Function { name, .. })
+            | s::Declaration::Template(s::Template { name, .. }) => {
+                self.report_at(
+                    name.token,
+                    problems::misplaced_declaration("a function or a template"),
+                );
             }
-            s::Declaration::Broken(names) => {
+            s::Declaration::Outside { .. } => {
+                self.report(problems::misplaced_declaration("a name with `::`"))
+            }
+            s::Declaration::Namespace { name, alias_of } => self.namespace(name, alias_of),
+            s::Declaration::Directive(target) => self.directive(target),
+            s::Declaration::Using(path, name) => self.using(path, name),
+            s::Declaration::Assertion(condition, message) => self.assertion(condition, message),
+            s::Declaration::Broken(ref names) => {
                 names
                     .iter()
                     .for_each(|name| self.bind(self.qualified(name.symbol), Binding::Error));
             }
+        }
+    }
+
+    /// Declares the struct, type or variable of a template under the name of its instance.
+    pub(super) fn declare_as(&mut self, name: s::Name, list: &'a s::Variables, is_alias: bool) {
+        if let s::BaseType::Struct(definition) = &self.syntax.types[list.ty].base {
+            self.structure(definition, name);
+            return;
+        }
+        self.each_declarator(list, |checker, it, declarator| {
+            let it = Declared { name: name.symbol, words: it.words | Words::STATIC, ..*it };
+            let binding = if is_alias {
+                checker.alias(&it)
+            } else {
+                checker.variable_binding(&it, declarator)
+            };
+            checker.bind(checker.qualified(name.symbol), binding);
+        });
+    }
+
+    fn alias(&self, it: &Declared) -> Binding {
+        self.intern(Entity::Type(it.ty, it.words & Words::ORDER))
+    }
+
+    fn assertion(&mut self, condition: s::ExprId, message: Option<s::ExprId>) {
+        let token = self.syntax.exprs[condition].token;
+        if self.integer_constant(condition, "an assertion", i64::MIN..=i64::MAX) == Some(0) {
+            let text = match message.map(|id| self.syntax.exprs[id].kind) {
+                Some(s::ExprKind::String(text)) => Some(self.text(text).to_owned()),
+                _ => None,
+            };
+            self.report_at(token, problems::failed_assertion().with_notes(text));
         }
     }
 
@@ -70,10 +128,16 @@ impl<'a> Checker<'a> {
         mut declare: impl FnMut(&mut Self, &Declared, &'a s::Declarator),
     ) {
         let attributes = self.attributes(&variables.modifiers.attributes);
-        let (base, order) = self.specified_type(variables.ty);
+        let is_deduced = self.syntax.types[variables.ty].base == s::BaseType::Deduced;
+        let (base, order) = if is_deduced {
+            (Ty::Error, Words::empty())
+        } else {
+            self.specified_type(variables.ty)
+        };
         let own = variables.modifiers.words;
         let words = if own.intersects(Words::ORDER) { own } else { own | order };
         for declarator in &variables.declarators {
+            let base = if is_deduced { self.deduced_type(declarator) } else { base };
             let (ty, annotations) =
                 (self.with_dimensions(base, &declarator.dimensions), declarator.annotations);
             let declared = Declared {
@@ -89,6 +153,9 @@ impl<'a> Checker<'a> {
 
     /// Reports a type that no value can have, and gives an error in its place.
     fn value_type(&mut self, ty: Ty, what: &str) -> Ty {
+        if self.tables.as_record(ty).is_some_and(|record| !record.is_complete) {
+            return self.fail(problems::incomplete_type(what, self.show(ty))).ty;
+        }
         let is_invalid = |ty| matches!(ty, Ty::Void | Ty::String);
         if !self.tables.is_unsized(ty) && !is_invalid(self.tables.innermost(ty)) {
             return ty;
@@ -97,6 +164,17 @@ impl<'a> Checker<'a> {
     }
 
     fn variable(&mut self, it: &Declared, declarator: &'a s::Declarator) {
+        let binding = self.variable_binding(it, declarator);
+        self.declare(declarator.name, binding);
+    }
+
+    fn variable_binding(&mut self, it: &Declared, declarator: &'a s::Declarator) -> Binding {
+        if declarator.width.is_some() {
+            self.report(problems::misplaced_modifier(
+                "a bit-field",
+                "what is not a member of a struct",
+            ));
+        }
         if it.words.intersects(Words::DIRECTION) {
             self.report(problems::misplaced_modifier("`in` or `out`", "a variable"));
         }
@@ -106,7 +184,7 @@ impl<'a> Checker<'a> {
             || it.ty == Ty::String
             || it.attributes.constant_id.is_some()
             || is_constant && self.follows_glslang() && !it.words.contains(Words::UNIFORM);
-        let binding = if self.is_global() && !is_private {
+        if self.is_global() && !is_private {
             declarator
                 .initializer
                 .inspect(|_| self.report(problems::ignored_initializer(self.text(it.name))));
@@ -116,8 +194,7 @@ impl<'a> Checker<'a> {
             let value =
                 declarator.initializer.map(|initializer| self.initializer(initializer, it.ty));
             self.own_variable(it, value)
-        };
-        self.declare(declarator.name, binding);
+        }
     }
 
     /// A variable or constant that is no uniform.
@@ -212,14 +289,22 @@ impl<'a> Checker<'a> {
         variable.initializer = value.and_then(|value| self.constant_of(value));
         let computed = value.filter(|_| variable.initializer.is_none());
         let variable = self.add_variable(variable);
-        if let Some(value) = computed {
-            let assign = |checker: &mut Self| {
-                let place = checker.use_variable(variable, it.ty);
-                checker.add_expression(|checker| checker.store(place, value));
-            };
-            if self.is_global() { assign(self) } else { self.once(it.name, assign) }
+        match computed {
+            Some(value) if self.is_global() => self.initialise(variable, value),
+            Some(value) => self.once(it.name, |checker| checker.initialise(variable, value)),
+            None => {}
         }
         self.intern(Entity::Variable { ty: it.ty, variable, counter: None })
+    }
+
+    /// Adds the statement that gives a static its first value.
+    pub(super) fn initialise(&mut self, variable: Id<Variable>, value: Value) {
+        if self.is_foreign && value.ty != Ty::Error {
+            return self
+                .report(problems::expected_constant("the initializer of a template's static"));
+        }
+        let place = self.use_variable(variable, value.ty);
+        self.add_expression(|checker| checker.store(place, value));
     }
 
     /// Runs what `fill` adds the first time that control comes here.

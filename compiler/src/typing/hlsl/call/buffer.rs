@@ -1,2 +1,0 @@
-//! Now in `builtin`.
-pub use super::builtin::append_signature;
