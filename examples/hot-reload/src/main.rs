@@ -52,7 +52,7 @@ fn main() -> Result<()> {
 fn reload(watcher: &mut Watcher, modules: &mut Modules) -> Result<()> {
     let update = watcher.next().context("the watcher has ended")?;
     update.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
-    ensure!(update.failed.is_empty(), "{} did not compile", update.failed.join(", "));
+    ensure!(update.failed.is_empty(), "{:?} did not compile", update.failed);
     for (key, module) in update.changed {
         println!("loaded {key}");
         modules.insert(key, module);
