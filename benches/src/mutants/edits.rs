@@ -1,5 +1,6 @@
 //! The slips of someone who is typing: a text with one token or line wrong.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -85,11 +86,13 @@ pub struct Editor<'a> {
     text: &'a str,
     tokens: Vec<Range<usize>>,
     words: &'static Words,
+    /// The names that an editor could offer, in order.
+    offers: &'a [&'a str],
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(text: &'a str, is_hlsl: bool) -> Self {
-        Editor { text, tokens: tokens(text), words: if is_hlsl { &HLSL } else { &GLSL } }
+    pub fn new(text: &'a str, is_hlsl: bool, offers: &'a [&'a str]) -> Self {
+        Editor { text, tokens: tokens(text), words: if is_hlsl { &HLSL } else { &GLSL }, offers }
     }
 
     /// The text with one slip in it.
@@ -106,7 +109,7 @@ impl<'a> Editor<'a> {
         let Words { types, qualifiers } = *self.words;
         let starts_declaration = has(types, token) || has(qualifiers, token);
         // Slips that get past the parser are drawn more often, since they reach more.
-        let new = match rng.u32(..38) {
+        let new = match rng.u32(..43) {
             0 => String::new(),
             1 => format!("{token} {token}"),
             2 => {
@@ -132,6 +135,10 @@ impl<'a> Editor<'a> {
                 let name = self.name_near(index, rng)?;
                 return Some((line.clone(), fill(STATEMENTS, &self.text[line], name, rng)));
             }
+            38..42 if is_name(token) => self.completion(token, rng)?.to_owned(),
+            42 if is_name(token) => {
+                return Some(self.replace_all(token, self.completion(token, rng)?));
+            }
             _ => return None,
         };
         (new != token).then_some((range, new))
@@ -141,6 +148,14 @@ impl<'a> Editor<'a> {
     fn rival(&self, token: &str, rng: &mut Rng) -> Option<&'static str> {
         let mut groups = [self.words.types, self.words.qualifiers].into_iter().chain(GROUPS);
         Some(pick(groups.find(|group| has(group, token))?, rng)).filter(|&rival| rival != token)
+    }
+
+    /// Another name that starts as this one does.
+    fn completion(&self, token: &str, rng: &mut Rng) -> Option<&'a str> {
+        let typed = token.get(..rng.usize(3..=token.len().max(3)))?;
+        let from = &self.offers[self.offers.partition_point(|&name| name < typed)..];
+        let offered = &from[..from.partition_point(|name| name.starts_with(typed))];
+        rng.choice(offered).copied().filter(|&name| name != token)
     }
 
     fn replace_all(&self, old: &str, new: &str) -> (Range<usize>, String) {
@@ -196,6 +211,12 @@ fn is_name(token: &str) -> bool {
     token.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
 }
 
+/// The names in some texts, each once and in order.
+pub fn names<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let all = texts.flat_map(|text| tokens(text).into_iter().map(move |range| &text[range]));
+    all.filter(|token| is_name(token)).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
 /// Where the tokens are. Comments and white space are none.
 fn tokens(text: &str) -> Vec<Range<usize>> {
     let (mut tokens, mut at) = (Vec::new(), 0);
@@ -232,7 +253,7 @@ mod tests {
 
     #[test]
     fn a_seed_gives_one_mutant_that_differs_from_the_text() {
-        let editor = Editor::new("const float x = 1.0 + y;", false);
+        let editor = Editor::new("const float x = 1.0 + y;", false, &["float", "floor"]);
         for seed in 0..100 {
             let mutant = editor.mutant(&mut Rng::with_seed(seed));
             assert_ne!(mutant, editor.text);

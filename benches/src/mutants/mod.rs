@@ -121,6 +121,7 @@ fn try_all(arguments: &Arguments, starting: &mpsc::Sender<()>) -> Result<Finding
         Ok(starting.send(())?)
     };
     let files = files(arguments)?;
+    let names = edits::names(files.iter().map(|file| file.text.as_str()));
     let program = Native::referee()?;
     let mut referee = Referee::start(&program)?;
     let mut findings = Findings::default();
@@ -130,7 +131,7 @@ fn try_all(arguments: &Arguments, starting: &mpsc::Sender<()>) -> Result<Finding
         let compare = arguments.compare && trial.reference_takes_original()?;
         let (mut base, mut slips) = (file.text.clone(), 0);
         for _ in 0..(arguments.count + index) / files.len() {
-            let mutant = Editor::new(&base, file.subject.unit.is_hlsl()).mutant(&mut rng);
+            let mutant = Editor::new(&base, file.subject.unit.is_hlsl(), &names).mutant(&mut rng);
             announce(&mutant)?;
             if trial.judge(&mutant, &base, compare)? {
                 slips = (slips + 1) % arguments.slips;

@@ -17,3 +17,4 @@ mod parse;
 mod preprocess;
 mod queries;
 mod reports;
+mod slips;

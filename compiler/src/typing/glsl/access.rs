@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
     }
 
     fn is_in_range(&self, ty: Type, index: i64) -> bool {
-        index >= 0
+        (0..i32::MAX.into()).contains(&index)
             && match self.types.length(ty) {
                 Length::Fixed(length) => index < length.into(),
                 Length::Specialized(..) | Length::Unsized => true,
@@ -213,10 +213,8 @@ impl<'a> Checker<'a> {
         };
         let Some(index) = members.iter().position(|member| member.name == name) else {
             let known = members.iter().map(|member| self.text(member.name));
-            return self.fail(
-                token,
-                problems::unknown_member(text, self.types.display(ty)).suggesting(text, known),
-            );
+            let problem = problems::unknown_member(text, self.types.display(ty));
+            return self.fail(token, self.suggest(problem, text, known));
         };
         if !members[index].qualifiers.decorations.is_empty() && text.starts_with("gl_") {
             self.note_builtin_use(name, token);

@@ -16,6 +16,8 @@ use crate::typing::scope::Scopes;
 use crate::typing::{Requirement, Subject, Typed};
 use rustc_hash::FxHashSet;
 
+const MAX_SUGGESTIONS: usize = 50;
+
 pub(super) struct Checker<'a> {
     pub types: &'a Types,
     pub declarations: &'a Declarations,
@@ -33,6 +35,7 @@ pub(super) struct Checker<'a> {
     pub control_depth: u32,
     pub has_returned: bool,
     pub used_variables: FxHashSet<Id<Variable>>,
+    pub called: FxHashSet<Id<Signature>>,
     /// The constant indices into local arrays that have no size.
     pub local_indices: Vec<(LocalId, u32)>,
     /// The `float` literals that were rounded, each with its value as a `double`.
@@ -61,6 +64,7 @@ pub fn check(
         control_depth: 0,
         has_returned: false,
         used_variables: FxHashSet::default(),
+        called: FxHashSet::default(),
         local_indices: Vec::new(),
         literal_digits: Vec::new(),
         out: Typed::default(),
@@ -109,6 +113,26 @@ fn has_precise_result(syntax: &Syntax) -> bool {
 impl<'a> Checker<'a> {
     pub fn report(&mut self, token: TokenIndex, problem: Problem) {
         self.out.problems.push((token, problem));
+    }
+
+    /// Adds "did you mean" to the first problems of an item only, since it looks at every name.
+    pub fn suggest<'n>(
+        &self,
+        problem: Problem,
+        name: &str,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Problem {
+        match self.out.problems.len() {
+            ..MAX_SUGGESTIONS => problem.suggesting(name, known),
+            _ => problem,
+        }
+    }
+
+    /// Leaves it to the unit to say more of a name that is not declared.
+    pub fn note_unknown(&mut self, name: Symbol, token: TokenIndex) {
+        if self.out.unknown_names.len() < MAX_SUGGESTIONS {
+            self.out.unknown_names.push((token, name));
+        }
     }
 
     /// Reports a problem and leaves a hole.

@@ -67,6 +67,11 @@ pub(super) fn arithmetic_gate(scalar: Scalar) -> Option<Gate> {
     }))
 }
 
+/// The formats that Vulkan can only widen to another float.
+fn is_microscaling(scalar: Scalar) -> bool {
+    matches!(scalar, E3M2 | E2M3 | E2M1 | UE8M0 | MxInt8)
+}
+
 impl Checker<'_> {
     fn has_explicit_types(&self) -> bool {
         self.dialect.has(EXT_shader_explicit_arithmetic_types) || self.dialect.has(NV_gpu_shader5)
@@ -143,7 +148,14 @@ impl Checker<'_> {
         if let (Type::Scalar(F64), Some(digits)) = (to, self.digits_of(expr)) {
             return self.add_constant(self.types.scalar_constant(F64, digits), from.token);
         }
-        self.operation(Operation::Convert, to, &[expr], from.token)
+        let converted = self.operation(Operation::Convert, to, &[expr], from.token);
+        if self.types.component(to).is_some_and(is_microscaling)
+            && self.dialect.target.is_vulkan()
+            && self.constant_of(converted).is_none_or(|it| self.types.is_specialized(it))
+        {
+            self.report(from.token, problems::microscaling_conversion(self.types.display(to)));
+        }
+        converted
     }
 
     /// `double pi = 3.141592653589793;` keeps its digits, as its author meant and glslang does.
@@ -189,7 +201,9 @@ impl Checker<'_> {
         if from != to && !matches!(self[expr].ty, Type::Generic(_)) {
             let changes_kind = wide(from) != wide(to) || [from, to].contains(&Scalar::Bool);
             for end in [from, to] {
-                if changes_kind && !self.dialect.has_arithmetic(end) {
+                let is_compared = to == Scalar::Bool && end.is_storage_float();
+                let is_limited = !self.dialect.has_arithmetic(end) || is_microscaling(end);
+                if changes_kind && (is_limited || is_compared) {
                     expr = self.convert_component(expr, wide(end));
                 }
             }

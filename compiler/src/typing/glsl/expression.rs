@@ -67,8 +67,14 @@ impl Checker<'_> {
     /// An expression that is read.
     #[inline]
     pub(super) fn value(&mut self, id: s::ExprId) -> ExprId {
+        self.read(id, Severity::Error)
+    }
+
+    /// `severity` is that of reading what is `writeonly`.
+    #[inline]
+    fn read(&mut self, id: s::ExprId, severity: Severity) -> ExprId {
         let expr = self.expr(id);
-        self.check_read(expr, Severity::Error);
+        self.check_read(expr, severity);
         self.check_buffer_copy(expr);
         expr
     }
@@ -76,7 +82,7 @@ impl Checker<'_> {
     fn constructor(&mut self, ty: Type, arguments: List, token: TokenIndex) -> ExprId {
         let syntax = self.syntax;
         let arguments: Operands =
-            syntax.expr_lists[arguments].iter().map(|&a| self.value(a)).collect();
+            syntax.expr_lists[arguments].iter().map(|&a| self.read(a, Severity::Lint)).collect();
         self.construct(ty, &arguments, token)
     }
 
@@ -135,8 +141,8 @@ impl Checker<'_> {
     /// Reports a name once in each scope.
     pub(super) fn undeclared(&mut self, name: Symbol, token: TokenIndex) -> ExprId {
         let known = self.scopes.names().map(|known| self.text(known));
-        let problem = problems::undeclared(self.text(name)).suggesting(self.text(name), known);
-        self.out.unknown_names.push((token, name));
+        let problem = self.suggest(problems::undeclared(self.text(name)), self.text(name), known);
+        self.note_unknown(name, token);
         self.scopes.add(name, Binding::Error);
         self.fail(token, problem)
     }
@@ -216,7 +222,7 @@ impl Checker<'_> {
     fn comma(&mut self, left: s::ExprId, right: s::ExprId, token: TokenIndex) -> ExprId {
         let (left, right) = (self.expr(left), self.value(right));
         let last = self[right];
-        if matches!(last.kind, ExprKind::Combine(..)) || self.types.contains_unsized(last.ty) {
+        if self.types.contains_opaque(last.ty) || self.types.contains_unsized(last.ty) {
             return self.fail(token, problems::invalid_operand(",", self.types.display(last.ty)));
         }
         self.add_qualified(

@@ -57,7 +57,11 @@ impl Checker<'_> {
         }
         // On an image, `writeonly` speaks of the texels and not of the handle.
         if flags.contains(Flags::EXPLICIT_INTERPOLATION) {
-            self.report(self[expr].token, problems::explicit_interpolation());
+            let problem = match self.root_variable(expr).map(|root| root.storage) {
+                Some(StorageClass::Output) => problems::mesh_output_read(),
+                _ => problems::explicit_interpolation(),
+            };
+            self.report(self[expr].token, problem);
         } else if !self.types.is_opaque(self.types.innermost(self[expr].ty)) {
             self.report(self[expr].token, Problem { severity, ..problems::write_only() });
         }
@@ -86,18 +90,17 @@ impl Checker<'_> {
             self.report(token, problem);
             return false;
         }
-        let only_in = match self.root_variable(expr).map(|root| root.storage) {
-            Some(StorageClass::HitAttributeKHR) => {
-                Some((Stage::Intersection, "writing a hit attribute"))
+        let Some(root) = self.root_variable(expr) else { return true };
+        let (stage, what) = match root.storage {
+            StorageClass::HitAttributeKHR => (Stage::Intersection, "writing a hit attribute"),
+            StorageClass::TaskPayloadWorkgroupEXT => (Stage::Task, "writing the task payload"),
+            StorageClass::Output => {
+                self.note_written(root.qualifiers.and_then(Qualifiers::builtin));
+                return true;
             }
-            Some(StorageClass::TaskPayloadWorkgroupEXT) => {
-                Some((Stage::Task, "writing the task payload"))
-            }
-            _ => None,
+            _ => return true,
         };
-        if let Some((stage, what)) = only_in {
-            self.require(Gate::ALWAYS.only_in(Stages::of(&[stage])), Subject::Phrase(what), token);
-        }
+        self.require(Gate::ALWAYS.only_in(Stages::of(&[stage])), Subject::Phrase(what), token);
         true
     }
 

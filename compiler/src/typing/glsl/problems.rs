@@ -6,6 +6,7 @@ problems! {
     Error undeclared(name) = "`{name}` is not declared";
     Error not_a_value(name, what) = "`{name}` is {what}, not a value";
     Error type_mismatch(from, to) = "cannot convert `{from}` to `{to}`";
+    Error microscaling_conversion(to) = "Vulkan can convert only constants to `{to}`", "load it from a buffer instead";
     Error invalid_operand(op, ty) = "`{op}` cannot be applied to `{ty}`";
     Error invalid_operands(op, left, right) = "`{op}` cannot be applied to `{left}` and `{right}`";
     Error branch_mismatch(then, otherwise) = "the two sides of `?:` are `{then}` and `{otherwise}`";
@@ -23,6 +24,8 @@ problems! {
     Error write_only() = "cannot read what is declared `writeonly`";
     Error explicit_interpolation() = "an `__explicitInterpAMD` input cannot be read directly",
         "use `interpolateAtVertexAMD`";
+    Error mesh_output_read() = "Vulkan does not let a mesh shader read its outputs",
+        "compute the value in a variable, and write it once";
 
     Error not_indexable(ty) = "`{ty}` is not an array, matrix or vector";
     Error index_type(ty) = "an index must be an integer, not `{ty}`";

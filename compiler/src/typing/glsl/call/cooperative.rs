@@ -9,7 +9,7 @@ use crate::tree::{ExprId, ExprKind, Signature};
 use crate::types::{Constant, Flags, GenericKind, Length, Scalar, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
-use rspirv::spirv::{ComponentType, CooperativeMatrixOperands};
+use rspirv::spirv::{ComponentType, CooperativeMatrixLayout, CooperativeMatrixOperands};
 
 /// The parameters of a matrix type.
 const SCOPE: usize = 0;
@@ -21,6 +21,10 @@ const USE: usize = 3;
 const USE_A: i64 = 0;
 const USE_B: i64 = 1;
 const ACCUMULATOR: i64 = 2;
+
+/// The layouts of `GL_ARM_cooperative_matrix_layouts`.
+const ROW_BLOCKED: i64 = CooperativeMatrixLayout::RowBlockedInterleavedARM as i64;
+const COLUMN_BLOCKED: i64 = CooperativeMatrixLayout::ColumnBlockedInterleavedARM as i64;
 
 /// The interpretations that find four values in each component of a vector.
 const PACKED: [u32; 2] =
@@ -87,9 +91,28 @@ impl<'a> Checker<'a> {
                 problems::wrong_argument(2, call.name, "an array of scalars or vectors"),
             );
         }
-        if transfer.addressing == Addressing::Tensor {
-            self.check_decoders(call);
+        match (transfer.addressing, &call.arguments[..]) {
+            (Addressing::Tensor, _) => self.check_decoders(call),
+            (Addressing::Strided, &[.., stride, layout]) => self.check_blocks(call, stride, layout),
+            _ => {}
         }
+    }
+
+    /// ARM's interleaved layouts need whole blocks of four rows by 16 bytes.
+    fn check_blocks(&mut self, call: &Call, stride: ExprId, layout: ExprId) {
+        let stride = self.known_integer(stride).unwrap_or(1);
+        let (across, down) = match self.known_integer(layout) {
+            Some(ROW_BLOCKED) => (stride, 1),
+            Some(COLUMN_BLOCKED) => (1, stride),
+            _ => return,
+        };
+        let bytes = self.types.component(call.types[0]).map_or(1, Scalar::bytes).max(1);
+        let is_cut = |index, block: i64| {
+            let count = self.known_type_argument(call.types[0], index);
+            count.is_some_and(|count| count.checked_rem(block) != Some(0))
+        };
+        let is_cut = is_cut(ROWS, 4 * down) || is_cut(COLUMNS, across * i64::from(16 / bytes));
+        self.check_rules(call, [(is_cut, "the matrix must be made of whole blocks of its layout")]);
     }
 
     fn require_index(&mut self, index: ExprId, call: &Call) {

@@ -31,6 +31,7 @@ impl Checker<'_> {
                 self.check_referable(argument, ty, at, call);
                 continue;
             }
+            self.check_buffer_copy(argument);
             call.arguments[at] = self.pass(call, at, ty, passing);
             if let Some(parameter) = parameter.filter(|_| signature.instruction.is_none()) {
                 self.check_handle(argument, parameter, passing);
@@ -49,9 +50,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn note_call(&mut self, id: Id<Signature>, token: TokenIndex) {
-        let calls = &mut self.out.summary.calls;
-        if !calls.iter().any(|known| known.0 == id) {
-            calls.push((id, token));
+        if self.called.insert(id) {
+            self.out.summary.calls.push((id, token));
         }
     }
 

@@ -14,6 +14,7 @@ use crate::types::layout::{Packing, Rules};
 use crate::types::{Block, Flags, GenericKind, Member, Qualifiers, Struct, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
+use rustc_hash::FxHashSet;
 
 /// The members of a block, with what was stated for each.
 #[derive(Default)]
@@ -239,7 +240,7 @@ impl Checker<'_> {
         block: &s::Block,
         rules: Option<Rules>,
     ) -> Members {
-        let mut members = Members::default();
+        let (mut members, mut names) = (Members::default(), FxHashSet::default());
         members.members.reserve_exact(block.members.len());
         members.lines.reserve_exact(block.members.len());
         for (line, member) in block.members.iter().enumerate() {
@@ -264,12 +265,12 @@ impl Checker<'_> {
                 let ty = self.member_type(outer, &stated, base, declarator, is_last);
                 let qualifiers =
                     self.member_qualifiers(outer, &stated, base, declarator.name, rules);
-                self.add_member(&mut members.members, declarator, ty, qualifiers);
+                members.members.push(Member {
+                    offset: stated.special(Special::Offset),
+                    align: stated.special(Special::Align).or(outer.special(Special::Align)),
+                    ..self.new_member(&mut names, declarator, ty, qualifiers)
+                });
                 members.places.push((line, declarator.name.token));
-                if let Some(member) = members.members.last_mut() {
-                    member.offset = stated.special(Special::Offset);
-                    member.align = stated.special(Special::Align).or(outer.special(Special::Align));
-                }
             }
             members.lines.push(stated);
         }

@@ -266,6 +266,13 @@ impl Checker<'_> {
         }
     }
 
+    /// Notes that code writes an output.
+    pub(in crate::typing::glsl) fn note_written(&mut self, builtin: Option<BuiltIn>) {
+        if builtin == Some(BuiltIn::FragDepth) && self.stage().is_some() {
+            self.modes_mut().used |= Used::WRITTEN_DEPTH;
+        }
+    }
+
     pub(super) fn builtin_binding(
         &mut self,
         found: Found,
@@ -319,7 +326,7 @@ impl Checker<'_> {
         if let (Some(length), Some(array)) = (length, self.types.as_array(variable.ty)) {
             variable.ty = self.types.array(array.element, Length::Fixed(length));
         }
-        self.declarations.variables.intern(variable)
+        self.intern_variable(variable)
     }
 
     pub(super) fn block_key(&self, block: &BuiltinBlock) -> Symbol {

@@ -117,6 +117,7 @@ impl Checker<'_> {
         self.check_layouts(stated, Site::empty(), Storage::PLAIN);
         let ty = self.specified_type(function.result);
         let ty = self.check_sizes(ty, function.name, false);
+        self.check_memory_qualifiers(stated, ty);
         if stated.instruction.is_none() {
             self.require_arithmetic(ty, stated.token);
             if self.types.contains_opaque(ty) {

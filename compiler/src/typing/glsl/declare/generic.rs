@@ -164,6 +164,11 @@ impl Checker<'_> {
         None
     }
 
+    fn is_default_outside(&self, constant: Constant, range: &RangeInclusive<i64>) -> bool {
+        let default = self.types.default_components(constant);
+        default.is_some_and(|bits| !range.contains(&(bits[0] as i64)))
+    }
+
     /// A known value becomes a `uint`, so that types are equal however it was written.
     fn generic_argument(
         &mut self,
@@ -177,6 +182,8 @@ impl Checker<'_> {
             matches!(ty, Type::INT | Type::UINT) || ty == Type::BOOL && *range == (0..=1);
         if let Some(constant) = expr.and_then(|expr| self.constant_of(expr)).filter(|_| is_number) {
             match self.types.components(constant) {
+                // What is a choice among a few must be one of them by default too.
+                None if *range != POSITIVE && self.is_default_outside(constant, range) => {}
                 None => return Some(constant),
                 Some(&[value]) if range.contains(&(value as i64)) => {
                     return Some(self.types.uint(value as u32));

@@ -5,6 +5,7 @@
 
 mod block;
 mod builtin;
+mod colour;
 mod defaults;
 mod feedback;
 mod flatten;
@@ -32,8 +33,11 @@ use crate::base::{Id, Symbol, TokenIndex};
 use crate::glsl::Extension::*;
 use crate::glsl::limits::Limit;
 use crate::glsl::{Extensions, Gate, Stages};
+use crate::options::Stage;
 use crate::parse::glsl::syntax::{Declaration, Name};
+use crate::spirv::StorageClass;
 use crate::tree::{Binding, Variable};
+use crate::types::Flags;
 use crate::typing::Subject;
 
 /// The extensions that change what a declaration means.
@@ -86,9 +90,21 @@ impl<'a> Checker<'a> {
 
     /// Tells link of a variable, or of a new form of one.
     fn add_variable(&mut self, variable: Variable, token: TokenIndex) -> Id<Variable> {
-        let id = self.declarations.variables.intern(variable);
+        let id = self.intern_variable(variable);
         self.out.summary.variables.push((id, token));
         id
+    }
+
+    fn intern_variable(&self, mut variable: Variable) -> Id<Variable> {
+        if variable.storage == StorageClass::Output && self.is_ext_mesh() {
+            variable.qualifiers.flags |= Flags::EXPLICIT_INTERPOLATION;
+        }
+        self.declarations.variables.intern(variable)
+    }
+
+    /// Whether it is a mesh shader by the rules of `GL_EXT_mesh_shader`, and not NVIDIA's.
+    fn is_ext_mesh(&self) -> bool {
+        self.stage() == Some(Stage::Mesh) && !self.dialect.has(NV_mesh_shader)
     }
 
     fn symbol(&self, text: &str) -> Symbol {

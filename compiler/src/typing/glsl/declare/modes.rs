@@ -1,6 +1,7 @@
 //! What a shader has said about its stage so far, and the declarations that say it.
 
 use super::builtin::Found;
+use super::colour::Colour;
 use super::feedback::Buffer;
 use super::layout::Given;
 use super::problems;
@@ -32,13 +33,15 @@ pub struct Modes {
     /// The default stream and transform feedback buffer.
     pub(super) route: (u32, u32),
     pub(super) buffers: Vec<Buffer>,
+    /// Under `GL_EXT_shader_tile_image`, the outputs and attachments that have a location.
+    pub(super) colours: Vec<Colour>,
     pub(super) micromap: Option<Constant>,
 }
 
 bitflags::bitflags! {
     /// The built-ins whose use limits what may be declared.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(super) struct Used: u8 {
+    pub(super) struct Used: u16 {
         const INPUT_BLOCK = 1 << 0;
         const OUTPUT_BLOCK = 1 << 1;
         const PRIMITIVE_BLOCK = 1 << 2;
@@ -47,6 +50,7 @@ bitflags::bitflags! {
         const POINT_INDICES = 1 << 5;
         const LINE_INDICES = 1 << 6;
         const TRIANGLE_INDICES = 1 << 7;
+        const WRITTEN_DEPTH = 1 << 8;
     }
 }
 
@@ -157,6 +161,7 @@ impl Modes {
         let spelled: Vec<_> =
             other.spelled.iter().filter(|mode| !self.spelled.contains(mode)).cloned().collect();
         self.spelled.extend(spelled);
+        self.used |= other.used & (Used::FRAG_DEPTH | Used::WRITTEN_DEPTH);
         self.micromap = self.micromap.or(other.micromap);
         for buffer in &other.buffers {
             match self.buffers.iter_mut().find(|own| own.number == buffer.number) {
@@ -199,9 +204,7 @@ impl Checker<'_> {
                 let wanted = format!("at most {}, which is `{}`", self.limit(limit), limit.name());
                 self.report(token, problems::layout_value(row.name, value, wanted));
             }
-            let is_of_meshes =
-                self.stage() == Some(Stage::Mesh) && !self.dialect.has(NV_mesh_shader);
-            if is_of_meshes
+            if self.is_ext_mesh()
                 && value == 0
                 && matches!(row.effect, Effect::Count(Count::Vertices | Count::Primitives))
             {

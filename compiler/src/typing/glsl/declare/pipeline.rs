@@ -249,6 +249,9 @@ impl Builder<'_> {
                 "subtract 0.5 from `gl_FragCoord.xy`",
             ));
         }
+        if self.modes.used & (Used::FRAG_DEPTH | Used::WRITTEN_DEPTH) == Used::FRAG_DEPTH {
+            self.problems.push(problems::depth_never_written());
+        }
         if self.is_chosen(M::PostDepthCoverage) && !self.is_chosen(M::EarlyFragmentTests) {
             if !dialect.has(ARB_post_depth_coverage) {
                 self.problems

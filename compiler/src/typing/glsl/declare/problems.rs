@@ -48,6 +48,8 @@ problems! {
     Error layout_lacks(name, other) = "`{name}` needs `{other}` too";
     Error layout_changed(name, earlier) = "`{name}` contradicts {earlier}, which was declared before";
     Error missing_layout(stage, what) = "a {stage} shader must declare {what}";
+    Error depth_never_written() = "`gl_FragDepth` is read but never written, so it has no value",
+        "the depth of the fragment is `gl_FragCoord.z`";
     Error derivative_groups(rule) = "derivative groups need a workgroup whose {rule}";
 
     Error missing_initializer(name) = "the constant `{name}` needs a value";
@@ -78,6 +80,8 @@ problems! {
     Error readable_and_writable(format) = "in ESSL an image of format `{format}` must be `readonly` or `writeonly`";
     Error missing_binding(name) = "the atomic counter `{name}` needs a `binding`";
     Error missing_tile_location(name) = "the attachment `{name}` needs a `location`";
+    Error tile_image_type(name, other) = "`{name}` and `{other}` are the same attachment, but hold different kinds of number",
+        "make both float, both signed or both unsigned";
     Error subpass_with_tile_image() = "a subpass input cannot be used together with `GL_EXT_shader_tile_image`";
     Error flattened_array() = "an array of opaque members can only be used with constant indices",
         "each of its elements becomes a uniform of its own: move the array out of the struct";

@@ -10,7 +10,7 @@ use crate::glsl::Extension::EXT_spirv_intrinsics;
 use crate::glsl::layouts::{Effect, Site, Special, Storage};
 use crate::glsl::limits::Limit;
 use crate::glsl::variables::{
-    BLOCKS, BuiltinBlock, BuiltinConstant, BuiltinVariable, ConstantValue, Traits,
+    BLOCKS, BuiltinBlock, BuiltinConstant, BuiltinVariable, ConstantValue, Size, Traits,
 };
 use crate::parse::glsl::syntax::{self as s, Declarator, Name, Qualifier, QualifierKind};
 use crate::spirv::{BuiltIn, DecorationKind, StorageClass};
@@ -222,6 +222,11 @@ impl Checker<'_> {
         }
         if row.array.is_none() && self.is_used(found) && redeclared.is_none() {
             self.report(name.token, problems::redeclared_after_use(text));
+        }
+        let was_sized =
+            matches!(row.array, Some(Size::Implicit)) && !self.is_unsized_array(earlier);
+        if was_sized && self.types.length(earlier) == self.types.length(ty) {
+            self.report(name.token, problems::redeclared(text));
         }
         self.check_redeclared_qualifiers(stated, declarator, redeclared.is_some());
         let ty = variable.sized_by.map_or(ty, |io| self.sized_io_array(ty, io, name));

@@ -44,6 +44,8 @@ impl Checker<'_> {
             _ if is_stateful(inner) => {
                 self.report(token, problems::misplaced_type(self.types.display(inner), "`uniform`"))
             }
+            // glslang lets these pass, but SPIR-V has no decorations for them.
+            Type::Sampler { .. } | Type::Opaque(_) => variable.qualifiers.flags -= Flags::MEMORY,
             _ if self.types.is_opaque(inner) || self.is_spelled_type(inner) => {}
             _ => self.plain_uniform(stated, variable.ty, name),
         }

@@ -10,6 +10,7 @@ use crate::tree::Binding;
 use crate::types::{Flags, Length, Member, Qualifiers, Struct, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
+use rustc_hash::FxHashSet;
 
 /// SPIR-V's limit on the nesting of structs, which also bounds every recursion over a type.
 const MAX_DEPTH: usize = 255;
@@ -130,7 +131,7 @@ impl Checker<'_> {
         lines: &[s::Variables],
         token: TokenIndex,
     ) -> Type {
-        let mut members = Vec::with_capacity(lines.len());
+        let (mut members, mut names) = (Vec::with_capacity(lines.len()), FxHashSet::default());
         for line in lines {
             let mut stated = self.stated(&line.qualifiers, self.syntax.types[line.ty].token);
             let place = "a member of a struct";
@@ -146,7 +147,7 @@ impl Checker<'_> {
                 let ty = self.declared_type(base, declarator);
                 let ty = self.check_sizes(ty, declarator.name, false);
                 let qualifiers = Qualifiers { precision, ..stated.decorated() };
-                self.add_member(&mut members, declarator, ty, qualifiers);
+                members.push(self.new_member(&mut names, declarator, ty, qualifiers));
             }
         }
         let mut ty = Type::Error;
@@ -173,24 +174,23 @@ impl Checker<'_> {
         inner.try_fold(count, |count, of| self.count_members(&of.members, depth + 1, count))
     }
 
-    /// Adds a member to a struct or a block.
-    pub(super) fn add_member(
+    /// A member of a struct or a block, whose earlier members have the `names`.
+    pub(super) fn new_member(
         &mut self,
-        members: &mut Vec<Member>,
+        names: &mut FxHashSet<Symbol>,
         declarator: &Declarator,
         ty: Type,
         qualifiers: Qualifiers,
-    ) {
+    ) -> Member {
         let Name { symbol: name, token } = declarator.name;
-        if members.len() == MAX_MEMBERS {
-            self.report(token, problems::too_many("members", MAX_MEMBERS));
-        } else if members.len() < MAX_MEMBERS && members.iter().any(|earlier| earlier.name == name)
-        {
+        if !names.insert(name) {
             self.report(token, problems::duplicate_member(self.text(name)));
+        } else if names.len() == MAX_MEMBERS + 1 {
+            self.report(token, problems::too_many("members", MAX_MEMBERS));
         }
         if declarator.initializer.is_some() {
             self.report(token, problems::member_initializer(self.text(name)));
         }
-        members.push(Member { name, ty, qualifiers, offset: None, align: None });
+        Member { name, ty, qualifiers, offset: None, align: None }
     }
 }

@@ -264,6 +264,13 @@ impl Checker<'_> {
         let may_lack_size =
             !self.is_es() || self.is_arrayed(stated) || self.types.contains_opaque(ty);
         let (ty, value) = self.initialized(declarator, ty, may_lack_size);
+        if let Some(Binding::Variable(earlier)) = self.scopes.get(name.symbol)
+            && self.declarations.variables[earlier].sized_by.is_some()
+            && !self.is_unsized_array(self.declarations.variables[earlier].ty)
+            && self.is_unsized_array(ty)
+        {
+            return self.report(name.token, problems::redeclared(self.text(name.symbol)));
+        }
         let mut variable = self.new_variable(stated, name, ty);
         self.check_memory_qualifiers(stated, ty);
         match stated.storage {
@@ -277,6 +284,7 @@ impl Checker<'_> {
             Storage::SPIRV => {}
             _ => self.check_plain_type(stated, ty, value.is_some(), name.token),
         }
+        self.check_colour(&variable, name);
         let assigned =
             value.and_then(|value| self.global_initializer(stated, &mut variable, value, name));
         let id = self.declare_global(variable, name);

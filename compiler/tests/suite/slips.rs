@@ -1,0 +1,120 @@
+//! What a slip of the hand can make of a sound shader. Each of these once gave an invalid module, or
+//! was judged otherwise than the specification says.
+
+use crate::support::{assembly, check, lines_with};
+
+const COMPUTE: &str = "#pragma shader_stage(compute)\n";
+
+#[test]
+fn the_outputs_of_a_mesh_shader_are_only_written() {
+    check(
+        "#pragma shader_stage(mesh)
+        #extension GL_EXT_mesh_shader : require
+        layout(max_vertices = 3, max_primitives = 1, triangles) out;
+        layout(location = 0) out float shade[];
+        void set(out float value) { value = 1.0; }
+        void flip() { shade[0] = -shade[0]; } // error: mesh_output_read
+        void main() {
+            set(shade[1]);
+            gl_MeshVerticesEXT[0].gl_Position.y *= -1.0; // error: mesh_output_read
+        }",
+    );
+}
+
+#[test]
+fn a_depth_that_is_read_must_be_written() {
+    let start = "layout(location = 0) out float c;\n";
+    check(&format!("{start}void main() {{ c = gl_FragDepth; }} // error: depth_never_written"));
+    check(&format!(
+        "{start}void f() {{ gl_FragDepth = 0.5; }} void main() {{ f(); c = gl_FragDepth; }}"
+    ));
+}
+
+#[test]
+fn a_tile_image_has_the_kind_of_its_output() {
+    check(
+        "#extension GL_EXT_shader_tile_image : require
+        layout(location = 0) tileImageEXT attachmentEXT before[2];
+        layout(location = 0) out vec4 colour;
+        layout(location = 1) out uvec2 ids; // error: tile_image_type
+        layout(location = 2) out int count;
+        layout(location = 2) tileImageEXT uattachmentEXT counted; // error: tile_image_type
+        layout(location = 99) tileImageEXT attachmentEXT far; // error: layout_value
+        void main() {}",
+    );
+}
+
+#[test]
+fn memory_qualifiers_need_memory() {
+    check("coherent float f() { return 1.0; } // error: misplaced_qualifier\nvoid main() {}");
+    let module = assembly("layout(binding = 0) readonly uniform sampler nearest; void main() {}");
+    assert_eq!(lines_with(&module, "NonWritable"), [""; 0]);
+}
+
+#[test]
+fn an_array_gets_its_size_once() {
+    check(
+        "#pragma shader_stage(tesc)
+        layout(vertices = 3) out;
+        layout(location = 0) out float height[];
+        layout(location = 0) out float height[]; // error: redeclared
+        void main() {}",
+    );
+    check(
+        "in float gl_ClipDistance[2];
+        in float gl_ClipDistance[2]; // error: redeclared
+        void main() { gl_CullDistance[0xffffffffu]; } // error: index_out_of_range",
+    );
+}
+
+#[test]
+fn a_handle_is_no_operand_of_a_comma() {
+    check(
+        "layout(binding = 0) uniform sampler2D image;
+        void main() { texture((1, image), vec2(0)); } // error: invalid_operand",
+    );
+}
+
+#[test]
+fn a_constructor_may_read_what_is_write_only() {
+    check("layout(binding = 0) writeonly buffer B { vec2 v; }; void main() { vec4(v, v); }");
+}
+
+#[test]
+fn small_floats_convert_as_vulkan_allows() {
+    let module = assembly(&format!(
+        "{COMPUTE}#extension GL_EXT_bfloat16 : require
+        #extension GL_EXT_float_e2m1 : require
+        void main() {{ bfloat16_t wide; floate2m1_t small = floate2m1_t(1.5); bool(wide); int(small); }}"
+    ));
+    assert_eq!(lines_with(&module, "OpFConvert %float").len(), 2);
+    check(&format!(
+        "{COMPUTE}#extension GL_EXT_float_e2m1 : require
+        void main() {{ float x; floate2m1_t(x); }} // error: microscaling_conversion"
+    ));
+}
+
+#[test]
+fn a_cooperative_matrix_suits_its_use_and_layout() {
+    check(&format!(
+        "{COMPUTE}#extension GL_KHR_cooperative_matrix : require
+        #extension GL_KHR_memory_scope_semantics : require
+        layout(constant_id = 0) const int N = 16;
+        shared float data[256];
+        void main() {{
+            coopmat<float, gl_ScopeSubgroup, 16, 16, N> a; // error: type_parameter
+            coopmat<float, gl_ScopeSubgroup, 12, 16, gl_MatrixUseA> b;
+            coopMatLoad(b, data, 0, 2, gl_CooperativeMatrixLayoutRowBlockedInterleavedARM);
+            coopMatLoad(b, data, 0, 2, gl_CooperativeMatrixLayoutColumnBlockedInterleavedARM); // error: invalid_call
+        }}"
+    ));
+}
+
+#[test]
+fn a_huge_array_of_a_buffer_is_not_passed_whole() {
+    check(
+        "layout(binding = 0) buffer B { float huge[100000]; };
+        void f(inout float all[100000]) {}
+        void main() { f(huge); } // error: too_large_to_expand",
+    );
+}
