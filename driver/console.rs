@@ -14,12 +14,17 @@ pub fn err(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// `text` on one line, with its control characters spelled out.
+/// Control characters, and those that change the direction of text.
+pub fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` on one line, with such characters spelled out.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
+    if !text.contains(steers_terminal) {
         return text.into();
     }
-    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    let spell = |c| if steers_terminal(c) { c.escape_default().to_string() } else { c.into() };
     text.chars().map(spell).collect()
 }
 

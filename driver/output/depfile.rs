@@ -43,17 +43,25 @@ impl Rule {
 }
 
 /// `path` as one word of a rule.
+///
+/// What make would take for a recipe or a command, and ninja cannot read escaped, becomes a
+/// wildcard. make then finds the file, and ninja misses it and builds again.
 pub fn escape(path: &Path) -> String {
-    let mut word = String::new();
-    for (index, c) in path.to_string_lossy().char_indices() {
+    let (mut word, text) = (String::new(), path.to_string_lossy());
+    for (index, mut c) in text.char_indices() {
+        let rest = &text[index + c.len_utf8()..];
         match c {
             '$' => word.push('$'),
             ':' if cfg!(windows) && index == 1 => {}
-            ' ' | '\t' | '\n' | '#' | ':' => {
+            ' ' | '#' | ':' if !rest.is_empty() || c != ' ' => {
                 // Backslashes are literal except before an escape, where each must be doubled.
                 let backslashes = word.len() - word.trim_end_matches('\\').len();
                 word.extend(std::iter::repeat_n('\\', backslashes + 1));
             }
+            '\\' if rest.is_empty() => c = '*',
+            '!' if rest.starts_with('=') => c = '*',
+            ' ' | ';' | '|' | char::REPLACEMENT_CHARACTER => c = '*',
+            _ if c.is_control() => c = '*',
             _ => {}
         }
         word.push(c);

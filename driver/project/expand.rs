@@ -2,26 +2,21 @@
 
 use super::Project;
 use super::finder::Finder;
-use super::manifest::{Entry, Manifest, Name, Profile, Rule};
+use super::manifest::{Entry, Manifest, Name, Pattern, Profile};
+use super::permutations::Tally;
 use super::settings::options;
 use super::template::{self, Template};
-use crate::compiler::options::Stage;
+use crate::compiler::options::{Macro, Stage};
 use crate::compiler::session::{Request, Source};
 use crate::output::Format;
 use crate::pack::embed::Container;
-use crate::plan::{Bundle, DepfileChoice, Pipeline, Plan, Products, Shader, Unit};
+use crate::plan::{Axis, Bundle, DepfileChoice, Pipeline, Plan, Products, Shader, Unit, set_macro};
 use crate::problem::{Problem, Result};
 use crate::{disk, spelling};
 use indexmap::IndexMap;
-use indicatif::HumanCount;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// The most combinations of one shader's axes, before its rules thin them out.
-const MAX_COMBINATIONS: u64 = 1 << 24;
-const MAX_UNITS: u64 = 1 << 20;
 
 pub fn out_folder(
     project: &Project,
@@ -52,26 +47,63 @@ pub fn plan(
         containers.retain(|(other, _)| *other != container);
         containers.push((container, Template::new(name)));
     }
-    let (plan, bundles) = Default::default();
-    let mut expansion =
-        Expansion { project, manifest, profile, finder, out, containers, plan, bundles };
+    let mut plan = Plan { problems: finder.problems.clone(), ..Plan::default() };
     let whole_tree = [Entry::default()];
     let entries = if manifest.shaders.is_empty() { &whole_tree[..] } else { &manifest.shaders };
-    let mut shaders = Vec::new();
-    for entry in entries {
-        shaders.extend(expansion.files_of(entry)?.into_iter().map(|file| (file, entry)));
-    }
-    shaders.sort_by_key(|&(file, _)| file);
-    for (file, entry) in shaders {
-        if entry.entry_points.is_empty() {
-            expansion.add_shader(entry, file, None)?;
+    let expansion = Expansion { project, manifest, profile, finder, out, containers };
+    let mut tally = Tally::default();
+    let group = |entry| expansion.group(entry, &mut tally, &mut plan.problems);
+    let groups = entries.iter().map(group).collect::<Result<Vec<_>>>()?;
+
+    let mut sources = Vec::from_iter(groups.iter().flat_map(Group::sources));
+    sources.sort_by_key(|source| source.file);
+    let shaders = sources.par_iter().with_min_len(64).map(|source| expansion.units(source));
+    let mut bundles = IndexMap::<_, Vec<_>>::new();
+    for units in shaders.collect::<Vec<_>>() {
+        let (shader, mut units) = units?;
+        let members = plan.units.len()..plan.units.len() + units.len();
+        for ((container, _), path) in expansion.containers.iter().zip(&shader.products.bundles) {
+            bundles.entry((path.clone(), *container)).or_default().extend(members.clone());
         }
-        entry
-            .entry_points
-            .iter()
-            .try_for_each(|name| expansion.add_shader(entry, file, Some(name)))?;
+        plan.units.append(&mut units);
     }
-    expansion.finish()
+    let bundle = |((path, container), members): ((PathBuf, _), _)| Bundle {
+        container,
+        path: path.into(),
+        has_depfile: expansion.has_depfiles(),
+        members,
+    };
+    plan.bundles = bundles.into_iter().map(bundle).collect();
+    expansion.finish(plan)
+}
+
+/// An entry of the manifest, with what its shaders have in common.
+struct Group<'a> {
+    entry: &'a Entry,
+    files: Vec<&'a Path>,
+    /// Sorted by name.
+    axes: Vec<Axis>,
+    /// Those of the command line that are no axes.
+    macros: Vec<Macro>,
+    permutations: Vec<u32>,
+}
+
+/// What one shader is made from.
+struct ShaderSource<'a> {
+    group: &'a Group<'a>,
+    file: &'a Path,
+    entry_point: Option<&'a str>,
+}
+
+impl Group<'_> {
+    fn sources(&self) -> impl Iterator<Item = ShaderSource<'_>> {
+        let names = &self.entry.entry_points;
+        self.files.iter().flat_map(move |&file| {
+            let entry_points =
+                (0..names.len().max(1)).map(|index| names.get(index).map(|it| &**it));
+            entry_points.map(move |entry_point| ShaderSource { group: self, file, entry_point })
+        })
+    }
 }
 
 struct Expansion<'a> {
@@ -81,40 +113,69 @@ struct Expansion<'a> {
     finder: &'a Finder,
     out: &'a Path,
     containers: Vec<(Container, Template)>,
-    plan: Plan,
-    bundles: IndexMap<(PathBuf, Container), Vec<usize>>,
 }
 
 impl<'a> Expansion<'a> {
-    fn files_of(&mut self, entry: &Entry) -> Result<BTreeSet<&'a Path>> {
-        let known = &self.finder.files;
-        let mut files: BTreeSet<&Path> = BTreeSet::new();
+    fn group(
+        &self,
+        entry: &'a Entry,
+        tally: &mut Tally,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Group<'a>> {
+        let mut files = Vec::new();
         if entry.files.is_empty() {
-            files.extend(known.keys().map(PathBuf::as_path));
+            files.extend(self.finder.files.keys().map(PathBuf::as_path));
         }
         for pattern in &entry.files {
-            let found: Vec<_> = match pattern.glob {
-                None => known.get_key_value(Path::new(&pattern.text)).into_iter().collect(),
-                Some(_) => {
-                    let with_stage =
-                        known.iter().filter(|(_, has_stage)| **has_stage || entry.stage.is_some());
-                    with_stage.filter(|(file, _)| pattern.matches(file)).collect()
-                }
-            };
-            if found.is_empty() {
-                let problem =
-                    Problem::new("no_shaders", format!("no shader matches `{}`", pattern.text));
-                let problem = problem.at(Some(&pattern.place));
-                if pattern.glob.is_none() {
-                    let names: Vec<_> = known.keys().filter_map(|file| file.to_str()).collect();
-                    return Err(problem.suggesting(&pattern.text, &names));
-                }
-                self.plan.problems.push(problem.warning());
-            }
-            files.extend(found.into_iter().map(|(file, _)| file.as_path()));
+            files.extend(self.files_of(pattern, entry, warnings)?);
         }
         files.retain(|file| !entry.skip.iter().any(|pattern| pattern.matches(file)));
-        Ok(files)
+        files.sort();
+        files.dedup();
+
+        let (mut axes, mut macros) = (entry.axes.clone(), Vec::new());
+        self.project
+            .definitions
+            .iter()
+            .for_each(|definition| definition.apply(&mut axes, &mut macros));
+        axes.sort_by(|a, b| a.name.cmp(&b.name));
+        let shaders = files.len() * entry.entry_points.len().max(1);
+        let place = entry.files.first().map(|pattern| &pattern.place);
+        let permutations =
+            tally.permutations(entry, &axes, shaders).map_err(|problem| problem.at(place))?;
+        Ok(Group { entry, files, axes, macros, permutations })
+    }
+
+    fn files_of(
+        &self,
+        pattern: &Pattern,
+        entry: &Entry,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Vec<&'a Path>> {
+        let known = &self.finder.files;
+        let is_taken = |(file, has_stage): &(&PathBuf, &bool)| {
+            (**has_stage || entry.stage.is_some()) && pattern.matches(file)
+        };
+        let found: Vec<_> = match pattern.glob {
+            None => known.get_key_value(Path::new(&pattern.text)).into_iter().collect(),
+            Some(_) => known.iter().filter(is_taken).collect(),
+        };
+        if found.is_empty() {
+            let problem =
+                Problem::new("no_shaders", format!("no shader matches `{}`", pattern.text));
+            let problem = problem.at(Some(&pattern.place));
+            let names: Vec<_> = known.keys().filter_map(|file| file.to_str()).collect();
+            match names.iter().find(|name| name.eq_ignore_ascii_case(&pattern.text)) {
+                Some(name) => {
+                    return Err(problem.help(format!("`{name}` differs only in letter case")));
+                }
+                None if pattern.glob.is_none() => {
+                    return Err(problem.suggesting(&pattern.text, &names));
+                }
+                None => warnings.push(problem.warning()),
+            }
+        }
+        Ok(found.into_iter().map(|(file, _)| file.as_path()).collect())
     }
 
     fn products(&self, bundles: Vec<PathBuf>) -> Products {
@@ -136,19 +197,16 @@ impl<'a> Expansion<'a> {
         self.manifest.output.depfiles || self.project.depfiles
     }
 
-    fn add_shader(&mut self, entry: &Entry, file: &Path, entry_point: Option<&str>) -> Result<()> {
-        let layers = [
-            &self.manifest.settings,
-            &self.profile.settings,
-            &entry.settings,
-            &self.project.settings,
-        ];
+    fn units(&self, source: &ShaderSource) -> Result<(Arc<Shader>, Vec<Unit>)> {
+        let &ShaderSource { group, file, entry_point } = source;
+        let (entry, project) = (group.entry, self.project);
+        let layers =
+            [&self.manifest.settings, &self.profile.settings, &entry.settings, &project.settings];
         let mut options = options(file, entry.stage, entry_point, &layers);
-        let mut axes = entry.axes.clone();
-        for definition in &self.project.definitions {
-            definition.apply(&mut axes, &mut options.preprocessor.macros);
-        }
-        axes.sort_by(|a, b| a.name.cmp(&b.name));
+        group
+            .macros
+            .iter()
+            .for_each(|setting| set_macro(&mut options.preprocessor.macros, setting));
 
         let path = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let path = spelling::without_language(&path);
@@ -175,53 +233,29 @@ impl<'a> Expansion<'a> {
             sources: vec![Source::File(file.into())],
             options,
         };
-        let shader = Arc::new(Shader::new(name.clone(), request, axes, products));
-        self.add_units(entry, &shader, &fields)
+        let shader = Arc::new(Shader::new(name.clone(), request, group.axes.clone(), products));
+        let units = self.permute(&shader, group, &fields)?;
+        Ok((shader, units))
     }
 
-    fn add_units(
-        &mut self,
-        entry: &Entry,
+    fn permute(
+        &self,
         shader: &Arc<Shader>,
+        group: &Group,
         fields: &[(&str, &str)],
-    ) -> Result<()> {
+    ) -> Result<Vec<Unit>> {
         let default_name = Template::new("{name}{permutation}.spv");
-        let name =
-            entry.output.as_ref().or(self.manifest.output.name.as_ref()).unwrap_or(&default_name);
-        let name = name.bind(fields, shader)?;
-        let permutations = permutations(entry, shader)?;
-        let members = self.plan.units.len()..self.plan.units.len() + permutations.len();
-        if members.end as u64 > MAX_UNITS {
-            return Err(too_many(format!(
-                "the project has more than {} units",
-                HumanCount(MAX_UNITS)
-            )));
-        }
-        let out = self.out;
-        let unit = |text: &mut String, permutation| {
+        let name = group.entry.output.as_ref().or(self.manifest.output.name.as_ref());
+        let name = name.unwrap_or(&default_name).bind(fields, shader)?;
+        let unit = |text: &mut String, &permutation| {
             text.clear();
             name.render(shader, permutation, text);
-            Unit::new(shader.clone(), permutation, out.join(text).into())
+            Unit::new(shader.clone(), permutation, self.out.join(text).into())
         };
-        self.plan
-            .units
-            .par_extend(permutations.into_par_iter().with_min_len(256).map_init(String::new, unit));
-        for ((container, _), path) in self.containers.iter().zip(&shader.products.bundles) {
-            self.bundles.entry((path.clone(), *container)).or_default().extend(members.clone());
-        }
-        Ok(())
+        Ok(group.permutations.par_iter().with_min_len(256).map_init(String::new, unit).collect())
     }
 
-    fn finish(self) -> Result<Plan> {
-        let has_depfile = self.has_depfiles();
-        let mut plan = self.plan;
-        let bundle = |((path, container), members): ((PathBuf, _), _)| Bundle {
-            container,
-            path: path.into(),
-            has_depfile,
-            members,
-        };
-        plan.bundles = self.bundles.into_iter().map(bundle).collect();
+    fn finish(&self, mut plan: Plan) -> Result<Plan> {
         for [vertex, fragment] in &self.manifest.pipelines {
             let pipeline = Pipeline {
                 vertex: shader_named(&plan, vertex)?,
@@ -249,55 +283,4 @@ fn shader_named(plan: &Plan, name: &Name) -> Result<String> {
     }
     let problem = Problem::new("unknown_shader", format!("no shader is named `{}`", name.text));
     Err(problem.at(name.place.as_ref()).suggesting(&name.text, &known))
-}
-
-fn too_many(message: String) -> Problem {
-    Problem::new("too_many_permutations", message)
-        .help("use fewer values, or join axes into named bundles")
-}
-
-/// The indices in the cross product that the entry's rules let through.
-fn permutations(entry: &Entry, shader: &Shader) -> Result<Vec<u32>> {
-    let count = shader
-        .axes
-        .iter()
-        .fold(1, |count: u64, axis| count.saturating_mul(axis.choices.len() as u64));
-    if count > MAX_COMBINATIONS {
-        let (name, most) = (&shader.name, HumanCount(MAX_COMBINATIONS));
-        return Err(too_many(format!("the axes of `{name}` have more than {most} combinations")));
-    }
-    let (only, exclude) = (Tests::new(&entry.only, shader), Tests::new(&entry.exclude, shader));
-    let is_kept =
-        |&index: &u32| (only.0.is_empty() || only.matches(index)) && !exclude.matches(index);
-    Ok((0..count as u32).into_par_iter().with_min_len(4096).filter(is_kept).collect())
-}
-
-/// Rules in a form that is quick to try. Each is a list of axes, given by how many permutations
-/// pass before the axis changes, and by which of its choices match.
-struct Tests(Vec<Vec<(u32, Vec<bool>)>>);
-
-impl Tests {
-    fn new(rules: &[Rule], shader: &Shader) -> Tests {
-        let test = |(name, labels): &(String, Vec<Option<String>>)| {
-            let index = shader.axes.iter().position(|axis| axis.name == *name)?;
-            let stride =
-                shader.axes[index + 1..].iter().map(|axis| axis.choices.len() as u32).product();
-            Some((
-                stride,
-                shader.axes[index]
-                    .choices
-                    .iter()
-                    .map(|choice| labels.contains(&choice.label))
-                    .collect(),
-            ))
-        };
-        Tests(rules.iter().map(|rule| rule.iter().filter_map(test).collect()).collect())
-    }
-
-    fn matches(&self, permutation: u32) -> bool {
-        let passes = |(stride, choices): &(u32, Vec<bool>)| {
-            choices[(permutation / stride) as usize % choices.len()]
-        };
-        self.0.iter().any(|rule| rule.iter().all(passes))
-    }
 }

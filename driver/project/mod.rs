@@ -4,6 +4,7 @@ mod commands;
 mod expand;
 mod finder;
 mod manifest;
+mod permutations;
 mod settings;
 mod starter;
 mod template;
@@ -30,6 +31,8 @@ pub enum Origin {
     Tree {
         root: PathBuf,
         manifest: PathBuf,
+        /// The link that the folder was given by, which may come to lead elsewhere.
+        link: Option<PathBuf>,
     },
     Commands(PathBuf),
 }
@@ -40,7 +43,9 @@ impl Origin {
         let real =
             std::fs::canonicalize(path).map_err(|error| Problem::cannot_read(path, error))?;
         if real.is_dir() {
-            return Ok(Origin::Tree { manifest: real.join(MANIFEST), root: real });
+            let link =
+                path.file_name().map(|_| in_real_folder(path)).filter(|path| path.is_symlink());
+            return Ok(Origin::Tree { manifest: real.join(MANIFEST), root: real, link });
         }
         if path.extension().is_none_or(|extension| extension != "toml") {
             let message = format!("{} is neither a folder nor a manifest", disk::shown(path));
@@ -48,7 +53,7 @@ impl Origin {
             return Err(Problem::new("not_a_project", message).help(help));
         }
         let manifest = in_real_folder(path);
-        Ok(Origin::Tree { root: folder_of(&manifest).to_owned(), manifest })
+        Ok(Origin::Tree { root: folder_of(&manifest).to_owned(), manifest, link: None })
     }
 
     pub fn commands(database: &Path) -> Result<Origin> {
@@ -96,7 +101,7 @@ pub struct Footprint {
 
 /// Plans a tree that is not on disk, from its manifest and the names of its shaders.
 pub fn plan_in_memory(manifest: &[u8], root: &Path, files: &[&str], out: &Path) -> Result<Plan> {
-    let origin = Origin::Tree { root: root.to_owned(), manifest: root.join(MANIFEST) };
+    let origin = Origin::Tree { root: root.to_owned(), manifest: root.join(MANIFEST), link: None };
     let manifest = Manifest::parse(&root.join(MANIFEST), manifest)?;
     let mut finder = Finder::empty(root, &manifest);
     finder.files.extend(files.iter().map(|&file| (file.into(), true)));
@@ -117,7 +122,14 @@ impl Project {
     pub fn plan(&self) -> (Result<Plan>, Footprint) {
         let mut footprint = Footprint::default();
         let plan = match &self.origin {
-            Origin::Tree { root, manifest } => self.plan_tree(root, manifest, &mut footprint),
+            Origin::Tree { root, manifest, link: None } => {
+                self.plan_tree(root, manifest, manifest, &mut footprint)
+            }
+            Origin::Tree { manifest, link: Some(link), .. } => {
+                footprint.files.push(link.clone());
+                let root = disk::real(link);
+                self.plan_tree(&root, &root.join(MANIFEST), manifest, &mut footprint)
+            }
             Origin::Commands(database) => {
                 commands::plan(database, &mut footprint.files).map(|plan| {
                     let folder = folder_of(database);
@@ -133,10 +145,12 @@ impl Project {
         (plan.and_then(finish), footprint)
     }
 
+    /// `identity` is the manifest's path when the project was opened, and names its state.
     fn plan_tree(
         &self,
         root: &Path,
         manifest_path: &Path,
+        identity: &Path,
         footprint: &mut Footprint,
     ) -> Result<Plan> {
         footprint.files.push(manifest_path.to_owned());
@@ -145,7 +159,7 @@ impl Project {
         let out = expand::out_folder(self, root, &manifest, &profile)?;
         let finder = footprint.finder.insert(Finder::new(root, &out, &manifest)?);
         let mut plan = expand::plan(self, &manifest, &profile, finder, &out)?;
-        plan.state_file = self.state_file(&out, manifest_path, Some(&profile.name));
+        plan.state_file = self.state_file(&out, identity, Some(&profile.name));
         plan.out = Some(out).filter(|out| !root.starts_with(out));
         Ok(plan)
     }

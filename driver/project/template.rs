@@ -50,14 +50,18 @@ impl Template {
     /// Fills in `fields`, and leaves open what depends on the permutation of `shader`.
     pub fn bind(&self, fields: &[(&str, &str)], shader: &Shader) -> Result<Bound> {
         let bound = Bound(self.pieces(fields, Some(shader))?);
-        let mut sample = String::new();
-        bound.render(shader, 0, &mut sample);
-        self.check_inside(&sample).map(|()| bound)
+        // No value can be a part of a path by itself, but one that is left out joins its neighbours.
+        let shortest = bound.0.iter().map(|piece| match piece {
+            Piece::Text(text) => text,
+            Piece::Axis(_, texts) => texts.iter().min_by_key(|text| text.len()).map_or("", |it| it),
+            Piece::KeyHash => "0",
+        });
+        self.check_inside(&shortest.collect::<String>()).map(|()| bound)
     }
 
     fn check_inside(&self, name: &str) -> Result<()> {
         let mut components = Path::new(name).components();
-        if !name.is_empty()
+        if !matches!(name.rsplit('/').next(), Some("" | "."))
             && components.all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
         {
             return Ok(());

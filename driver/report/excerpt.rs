@@ -1,11 +1,13 @@
 //! Shows a message to people, through miette, with excerpts of the source.
 
 use super::message::Message;
+use super::window::Window;
 use crate::compiler::diagnostic::{Location, Severity};
 use crate::console::printable;
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, NamedSource, SourceCode};
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 use std::fmt::{self, Display, Write};
 use std::io::IsTerminal;
+use std::sync::LazyLock;
 
 #[derive(Debug)]
 struct Excerpt {
@@ -13,7 +15,7 @@ struct Excerpt {
     code: Option<String>,
     message: String,
     help: Option<String>,
-    source: Option<(NamedSource<String>, LabeledSpan)>,
+    source: Option<Window>,
     related: Vec<Excerpt>,
 }
 
@@ -24,13 +26,8 @@ impl Excerpt {
         text: &str,
         location: Option<&Location>,
     ) -> Excerpt {
-        let source = location.map(|location| {
-            let name = printable(&message.file(location)).into_owned();
-            (
-                NamedSource::new(name, harmless(&location.text)),
-                LabeledSpan::underline(location.span.clone()),
-            )
-        });
+        let window = |at| Window::new(printable(&message.file(at)).into_owned(), at);
+        let source = location.map(window);
         Excerpt {
             severity,
             code: None,
@@ -40,16 +37,6 @@ impl Excerpt {
             related: Vec::new(),
         }
     }
-}
-
-/// `text` without control characters, and with every byte at its old offset.
-fn harmless(text: &str) -> String {
-    let is_harmful = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
-    let mut clean = text.to_owned();
-    for (at, found) in text.match_indices(is_harmful) {
-        clean.replace_range(at..at + found.len(), &"?".repeat(found.len()));
-    }
-    clean
 }
 
 impl Display for Excerpt {
@@ -74,11 +61,11 @@ impl miette::Diagnostic for Excerpt {
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(&self.source.as_ref()?.0)
+        Some(self.source.as_ref()?)
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(std::iter::once(self.source.as_ref()?.1.clone())))
+        Some(Box::new(std::iter::once(LabeledSpan::underline(self.source.as_ref()?.span.clone()))))
     }
 
     fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
@@ -86,14 +73,14 @@ impl miette::Diagnostic for Excerpt {
     }
 }
 
-fn handler() -> GraphicalReportHandler {
+static HANDLER: LazyLock<GraphicalReportHandler> = LazyLock::new(|| {
     let has_color = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let theme =
         if has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     GraphicalReportHandler::new_themed(theme)
         .with_wrap_lines(false)
         .with_show_related_as_nested(true)
-}
+});
 
 pub fn render(message: &Message) -> String {
     let diagnostic = message.diagnostic;
@@ -116,7 +103,7 @@ pub fn render(message: &Message) -> String {
         ..Excerpt::new(message, severity, &diagnostic.message, diagnostic.location.as_ref())
     };
     let mut text = String::new();
-    let _ = handler().render_report(&mut text, &excerpt);
+    let _ = HANDLER.render_report(&mut text, &excerpt);
     text.truncate(text.trim_end().len());
     for note in notes(message) {
         let _ = write!(text, "\n  note: {}", printable(&note));

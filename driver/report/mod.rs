@@ -6,6 +6,7 @@ mod message;
 mod progress;
 mod reach;
 mod stats;
+mod window;
 
 pub use explain::explain;
 pub use message::diagnostic_json;
@@ -17,6 +18,7 @@ use crate::plan::Plan;
 use crate::problem::Problem;
 use indicatif::HumanCount;
 use message::Message;
+use rayon::prelude::*;
 use serde_json::json;
 use stats::Stats;
 use std::time::Duration;
@@ -57,20 +59,20 @@ impl Reporter {
             return;
         }
         let families = plan.families();
-        let messages = findings
-            .iter()
-            .map(|finding| Message::new(finding, plan, &families, &self.check_command));
-        match self.format {
-            MessageFormat::Human => {
-                console::err(&messages.map(|message| excerpt::render(&message)).collect::<String>())
+        let render = |finding| {
+            let message = Message::new(finding, plan, &families, &self.check_command);
+            match self.format {
+                MessageFormat::Human => excerpt::render(&message),
+                MessageFormat::Short => message.short(),
+                MessageFormat::Json => format!("{}\n", message.json()),
             }
-            MessageFormat::Short => {
-                console::err(&messages.map(|message| message.short()).collect::<String>())
-            }
-            MessageFormat::Json => console::out(
-                &messages.map(|message| format!("{}\n", message.json())).collect::<String>(),
-            ),
-        }
+        };
+        // Outside a pool, rayon would start one.
+        let text: String = match rayon::current_thread_index() {
+            Some(_) => findings.par_iter().with_min_len(16).map(render).collect(),
+            None => findings.iter().map(render).collect(),
+        };
+        if self.format == MessageFormat::Json { console::out(&text) } else { console::err(&text) }
     }
 
     /// The one line that ends a pass, after the statistics if they are asked for.

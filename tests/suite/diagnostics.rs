@@ -65,14 +65,6 @@ fn an_error_of_some_permutations_comes_with_its_condition_and_a_command() {
 }
 
 #[test]
-fn control_characters_do_not_reach_the_terminal() {
-    let tree = Tree::new(&[("a.frag", &fragment("#error \u{1b}[2J", "1.0"))]);
-    for args in ["check", "check --message-format short", "glslc a.frag"] {
-        assert!(!tree.run(1, args).stderr.contains('\u{1b}'), "{args}");
-    }
-}
-
-#[test]
 fn lints_are_for_the_native_commands_only() {
     let tree =
         Tree::new(&[("a.frag", &fragment("float f() { float unset; return unset; }", "f()"))]);

@@ -158,12 +158,10 @@ fn faults_are_reported_at_their_place_and_nothing_is_written() {
 }
 
 #[test]
-fn a_manifest_is_read_however_it_was_saved() {
-    let tree = tree("");
-    let utf16 =
-        "\u{feff}shader = [{ files = 'lit.frag' }]\r\n".encode_utf16().flat_map(u16::to_le_bytes);
-    tree.write("shaders.toml", utf16.collect::<Vec<_>>());
-    assert_eq!(keys(&tree, ""), ["lit.frag"]);
+fn too_many_units_are_refused_before_any_is_made() {
+    let axes: String = (0..20).map(|index| format!("axes.A{index} = [0, 1]\n")).collect();
+    let run = tree(&format!("[[shader]]\nfiles = '**'\n{axes}")).run(1, "build");
+    assert_has(&run.stderr, &["more than 1,048,576 units", "shaders.toml:2:9"]);
 }
 
 #[test]

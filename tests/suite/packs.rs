@@ -2,7 +2,6 @@
 
 use crate::support::{Tree, assert_has, fragment, has_constant};
 use shaderc_watch::pack::{Pack, PackError, key};
-use std::process::Command;
 
 fn built(output: &str) -> Tree {
     let manifest = format!(
@@ -126,21 +125,6 @@ fn packs_that_disagree_are_not_merged() {
     );
 }
 
-/// Compiles `source` with `compiler` and gives what the program prints.
-fn output_of(tree: &Tree, compiler: &[&str], source: &str) -> Vec<u8> {
-    let mut command = Command::new(compiler[0]);
-    let compiled = command
-        .args(&compiler[1..])
-        .args([source, "-o", "program"])
-        .current_dir(tree.path(""))
-        .output()
-        .unwrap();
-    assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
-    let ran = Command::new(tree.path("program")).current_dir(tree.path("")).output().unwrap();
-    assert!(ran.status.success());
-    ran.stdout
-}
-
 /// Rust links through `cc` on Unix, so it is there.
 #[cfg(unix)]
 #[test]
@@ -167,7 +151,7 @@ fn c_finds_the_same_module_in_a_pack_and_embedded() {
         "#,
     );
     let printed =
-        output_of(&tree, &["cc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"], "main.c");
+        tree.output_of(&["cc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"], "main.c");
     assert_eq!(printed, tree.read("out/b.frag.A=2.0.spv"));
 }
 
@@ -184,7 +168,7 @@ fn rust_finds_an_embedded_module() {
         }"#,
     );
     assert_eq!(
-        output_of(&tree, &["rustc", "--edition=2024", "-Dwarnings"], "main.rs"),
+        tree.output_of(&["rustc", "--edition=2024", "-Dwarnings"], "main.rs"),
         tree.read("out/b.frag.A=2.0.spv")
     );
 }

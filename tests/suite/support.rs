@@ -103,9 +103,18 @@ impl Tree {
 
     /// The files under `folder` that are not hidden.
     pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        self.files_but(folder, |name| name.starts_with('.'))
+    }
+
+    /// The hidden ones too, but for the build state.
+    pub fn outputs(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        self.files_but(folder, |name| name == ".shaderc-watch")
+    }
+
+    fn files_but(&self, folder: &str, is_left_out: fn(&str) -> bool) -> BTreeMap<String, Vec<u8>> {
         let root = self.path(folder);
         let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+            entry.depth() == 0 || !is_left_out(&entry.file_name().to_string_lossy())
         };
         let entries = walkdir::WalkDir::new(&root).into_iter().filter_entry(is_shown).flatten();
         let name =
@@ -119,10 +128,34 @@ impl Tree {
         self.files(folder).into_keys().collect()
     }
 
-    pub fn spawn(&self, args: &str, stderr: Stdio) -> Child {
+    /// Compiles `source` with `compiler` and gives what the program prints.
+    pub fn output_of(&self, compiler: &[&str], source: &str) -> Vec<u8> {
+        let mut command = Command::new(compiler[0]);
+        let compiled = command
+            .args(&compiler[1..])
+            .args([source, "-o", "program"])
+            .current_dir(self.path(""))
+            .output()
+            .unwrap();
+        assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
+        let ran = Command::new(self.path("program")).current_dir(self.path("")).output().unwrap();
+        assert!(ran.status.success());
+        ran.stdout
+    }
+
+    pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap()
+        command
+    }
+
+    pub fn spawn(&self, args: &str, stderr: Stdio) -> Child {
+        self.command(args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(stderr)
+            .spawn()
+            .unwrap()
     }
 
     pub fn run_with_input(&self, args: &str, input: &str) -> Run {
@@ -156,18 +189,7 @@ impl Tree {
 
     /// Starts watching, and waits for the first line of the type `first`.
     pub fn watch_until(&self, args: &str, first: &str) -> Watcher {
-        let mut child = self.spawn(&format!("{args} --message-format json"), Stdio::inherit());
-        let (sender, lines) = mpsc::channel();
-        let stdout = BufReader::new(child.stdout.take().unwrap());
-        std::thread::spawn(move || {
-            stdout
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
-        });
-        let watcher = Watcher { child, lines };
-        watcher.line(|line| line["type"] == first);
-        watcher
+        Watcher::start(self.command(&format!("{args} --message-format json")), first)
     }
 
     pub fn watch(&self, args: &str) -> Watcher {
@@ -181,6 +203,34 @@ pub struct Watcher {
 }
 
 impl Watcher {
+    /// Starts a command that prints JSON, and waits for the first line of the type `first`.
+    pub fn start(mut command: Command, first: &str) -> Watcher {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        std::thread::spawn(move || {
+            stdout
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+        });
+        let watcher = Watcher { child, lines };
+        watcher.line(|line| line["type"] == first);
+        watcher
+    }
+
+    /// Closes its standard input, and gives whether it then ends well.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    pub fn finish(&mut self) -> bool {
+        self.child.wait().unwrap().success()
+    }
+
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
     /// Waits for a line that `is_it` accepts. The limit only keeps a failing test from hanging.
     #[track_caller]
     pub fn line(&self, mut is_it: impl FnMut(&Value) -> bool) -> Value {

@@ -132,6 +132,58 @@ fn the_watched_folder_can_be_replaced() {
 }
 
 #[test]
+fn the_watched_folder_can_be_deleted_with_its_outputs_and_made_again() {
+    let tree = tree();
+    let watcher = tree.watch("s");
+    tree.rename("s", "old");
+    watcher.line(|line| line["code"] == "cannot_read");
+    tree.remove("old");
+    tree.write("s/a.frag", fragment("", "2.0"));
+    watcher.until(|| tree.holds("s/a.frag.spv", 2.0));
+    assert_eq!(tree.names("s"), ["a.frag", "a.frag.spv"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_watched_folder_can_be_a_link_that_comes_to_lead_elsewhere() {
+    let tree = tree();
+    tree.write("next/c.frag", fragment("", "2.0"));
+    std::os::unix::fs::symlink("s", tree.path("current")).unwrap();
+    let watcher = tree.watch("current --out out");
+    std::os::unix::fs::symlink("next", tree.path("link")).unwrap();
+    tree.rename("link", "current");
+    watcher.until(|| tree.names("out") == ["c.frag.spv"]);
+    tree.write("next/c.frag", fragment("", "3.0"));
+    watcher.until(|| tree.holds("out/c.frag.spv", 3.0));
+}
+
+#[test]
+fn a_branch_switch_of_10_000_files_ends_as_a_cold_build() {
+    // Each of 100 folders has a shader that includes its 99 headers.
+    let tree = Tree::new(&[]);
+    let check_out = |branch: usize| {
+        for folder in (0..100).map(|index| format!("s/{}", index + 5 * branch)) {
+            let includes: String =
+                (0..99).map(|index| format!("#include \"{index}.h\"\n")).collect();
+            let shader = (format!("{folder}/a.frag"), fragment(&includes, "V0 + V50 + V98"));
+            let header =
+                |index| (format!("{folder}/{index}.h"), format!("#define V{index} {branch}.5\n"));
+            for (name, text) in (0..99).map(header).chain([shader]) {
+                // As git does it.
+                let _ = std::fs::remove_file(tree.path(&name));
+                tree.write(&name, text);
+            }
+        }
+    };
+    check_out(0);
+    let watcher = tree.watch("s --out out");
+    (0..5).for_each(|folder| tree.remove(&format!("s/{folder}")));
+    check_out(1);
+    assert_eq!(tree.build("s --out cold"), (100, 100));
+    watcher.until(|| tree.outputs("out") == tree.outputs("cold"));
+}
+
+#[test]
 fn a_deleted_module_comes_back() {
     let tree = tree();
     let watcher = tree.watch("s");

@@ -3,7 +3,7 @@
 mod node;
 mod shader;
 
-pub use shader::{Entry, Rule};
+pub use shader::{Entry, Pattern, Rule};
 
 use super::settings::{
     CONVENTIONS, DEBUG_LEVELS, LANGUAGES, OPTIMIZATION_LEVELS, REGISTER_CLASSES, SWITCHES,
@@ -143,7 +143,7 @@ fn name(node: Node) -> Result<Name> {
 }
 
 fn template(node: Node) -> Result<Template> {
-    Ok(Template { text: node.string()?.to_owned(), place: Some(node.place()) })
+    Ok(Template { text: node.path()?, place: Some(node.place()) })
 }
 
 fn output(table: &mut Table) -> Result<Output> {
@@ -165,7 +165,7 @@ fn output(table: &mut Table) -> Result<Output> {
 fn settings(table: &mut Table) -> Result<Settings> {
     let versions = ["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"];
     let mut settings = Settings {
-        include: table.list("include", |node| Ok(node.string()?.into()))?,
+        include: table.list("include", |node| Ok(node.path()?.into()))?,
         defines: table.get("defines", shader::defines)?.unwrap_or_default(),
         target: table.get("target", |node| node.word("a target", TARGETS, spelling::target))?,
         spirv: table.get("spirv", |node| {

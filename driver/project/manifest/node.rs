@@ -25,10 +25,29 @@ fn place(file: &Place, span: Range<usize>) -> Place {
 /// Parses the text of `file`, and reads its top table with `read`.
 pub fn read_file<T>(file: &Place, read: impl FnOnce(&mut Table) -> Result<T>) -> Result<T> {
     let table = DeTable::parse(&file.text).map_err(|error| {
-        Problem::new("bad_toml", error.message())
-            .at(Some(&place(file, error.span().unwrap_or_default())))
+        let span = error.span().unwrap_or_default();
+        let mut problem = Problem::new("bad_toml", error.message());
+        problem.0.help = likely_cause(&file.text, span.start);
+        problem.at(Some(&place(file, span)))
     })?;
     Node { file, value: &Spanned::new(0..0, DeValue::Table(table.into_inner())) }.table(read)
+}
+
+/// What does not show, in the line that TOML stumbled over.
+fn likely_cause(text: &str, offset: usize) -> Option<String> {
+    let start = text.get(..offset)?.rfind('\n').map_or(0, |newline| newline + 1);
+    text[start..].lines().next()?.chars().take_while(|&c| c != '#').find_map(|c| {
+        let cause = match c {
+            '\0' => "the file looks like UTF-16 without its byte order mark; save it as UTF-8",
+            '\u{2018}'..='\u{201f}' => "this line has a curly quote; type `\"` in its place",
+            '\u{a0}' | '\u{2000}'..='\u{200d}' | '\u{202f}' | '\u{3000}' | '\u{feff}' => {
+                "this line has a non-breaking or invisible space; type it again"
+            }
+            '\\' => "between double quotes a backslash starts an escape; write paths with `/`",
+            _ => return None,
+        };
+        Some(cause.to_owned())
+    })
 }
 
 impl<'a> Node<'a> {
@@ -50,6 +69,19 @@ impl<'a> Node<'a> {
 
     pub fn string(self) -> Result<&'a str> {
         self.value.get_ref().as_str().ok_or_else(|| self.expected("a string"))
+    }
+
+    /// A path, which may have been typed on Windows.
+    pub fn path(self) -> Result<String> {
+        match self.string()? {
+            // As in "fx\tint.frag".
+            text if text.contains(char::is_control) => {
+                Err(self.problem("this path has a control character").help(
+                    "between double quotes a backslash starts an escape; write `/` in its place",
+                ))
+            }
+            text => Ok(text.replace('\\', "/")),
+        }
     }
 
     pub fn boolean(self) -> Result<bool> {
@@ -86,7 +118,7 @@ impl<'a> Node<'a> {
             DeValue::Boolean(defined) => Ok(defined.then(|| "1".to_owned())),
             DeValue::Integer(_) => Ok(Some(self.integer()?.to_string())),
             DeValue::Float(number) => Ok(Some(number.as_str().to_owned())),
-            DeValue::String(text) if text.contains(['\n', '\r']) => {
+            DeValue::String(text) if text.contains(['\n', '\r', '\0']) => {
                 Err(self.problem("a macro's value is one line"))
             }
             DeValue::String(text) => Ok(Some(text.to_string())),

@@ -6,7 +6,7 @@ use crate::plan::{Axis, Choice};
 use crate::problem::{Place, Problem, Result};
 use crate::project::settings::{Settings, is_identifier};
 use crate::project::template::Template;
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use std::path::Path;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub struct Entry {
 pub struct Pattern {
     pub text: String,
     /// None for a plain path.
-    pub glob: Option<GlobMatcher>,
+    pub glob: Option<GlobSet>,
     pub place: Place,
 }
 
@@ -66,7 +66,8 @@ pub fn entry(table: &mut Table) -> Result<Entry> {
 }
 
 fn pattern(node: Node) -> Result<Pattern> {
-    let text = node.string()?.trim_start_matches("./");
+    let text = node.path()?;
+    let text = text.trim_start_matches("./");
     if text.starts_with('/') || text.split('/').any(|part| part == "..") {
         return Err(node
             .problem("shaders must be inside the manifest's folder")
@@ -74,13 +75,9 @@ fn pattern(node: Node) -> Result<Pattern> {
     }
     let glob = text
         .contains(['*', '?', '[', '{'])
-        .then(|| GlobBuilder::new(text).literal_separator(true).build());
+        .then(|| GlobSet::new([GlobBuilder::new(text).literal_separator(true).build()?]));
     let glob = glob.transpose().map_err(|error| node.problem(error))?;
-    Ok(Pattern {
-        text: text.to_owned(),
-        glob: glob.map(|glob| glob.compile_matcher()),
-        place: node.place(),
-    })
+    Ok(Pattern { text: text.to_owned(), glob, place: node.place() })
 }
 
 fn check_macro_name(key: &Key, name: &str) -> Result<()> {
