@@ -9,6 +9,7 @@ use crate::base::{Arena, Lists, Problem, Symbols, TokenIndex};
 use crate::glsl::Gate;
 use crate::lex::Token;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 use std::cell::OnceCell;
 
 /// What all open constructs together may cost. Later stages recurse over the tree, and this keeps
@@ -64,8 +65,8 @@ pub(super) struct Parser<'a, G: Grammar> {
     pub next_declaration: Option<usize>,
     pub brace_balance: OnceCell<i32>,
     /// The elements of the lists being parsed.
-    pub open_exprs: Vec<ExprId<G>>,
-    pub open_stmts: Vec<StmtId<G>>,
+    pub open_exprs: SmallVec<[ExprId<G>; 16]>,
+    pub open_stmts: SmallVec<[StmtId<G>; 32]>,
     pub named: FxHashSet<Token>,
     pub state: G::State,
     pub out: Syntax<G>,
@@ -74,6 +75,8 @@ pub(super) struct Parser<'a, G: Grammar> {
 impl<'a, G: Grammar> Parser<'a, G> {
     pub fn new(symbols: &'a Symbols, tokens: &'a [Token]) -> Self {
         let names = (tokens.len() / 4).min(100);
+        // Only code has lists, and it is seldom shorter than this.
+        let lists = if tokens.len() > 32 { tokens.len() / 6 } else { 0 };
         Parser {
             symbols,
             tokens,
@@ -88,18 +91,18 @@ impl<'a, G: Grammar> Parser<'a, G> {
             is_leaving_body: false,
             next_declaration: None,
             brace_balance: OnceCell::new(),
-            open_exprs: Vec::new(),
-            open_stmts: Vec::new(),
+            open_exprs: SmallVec::new(),
+            open_stmts: SmallVec::new(),
             named: FxHashSet::with_capacity_and_hasher(names, Default::default()),
             state: G::State::default(),
             out: Syntax {
                 declarations: Vec::with_capacity(1),
                 exprs: Arena::with_capacity(tokens.len() / 2),
-                stmts: Arena::with_capacity(tokens.len() / 16),
-                types: Arena::with_capacity(1 + tokens.len() / 32),
+                stmts: Arena::with_capacity(lists / 2),
+                types: Arena::with_capacity(1 + tokens.len() / 16),
                 names: Vec::with_capacity(names),
-                expr_lists: Lists::default(),
-                stmt_lists: Lists::default(),
+                expr_lists: Lists::with_capacity(lists),
+                stmt_lists: Lists::with_capacity(lists / 2),
                 sees_stage: false,
                 features: Vec::new(),
                 problems: Vec::new(),
@@ -186,7 +189,8 @@ impl<'a, G: Grammar> Parser<'a, G> {
 
     #[inline]
     pub fn note_name(&mut self, name: Token) {
-        if self.named.insert(name) {
+        if !self.named.contains(&name) {
+            self.named.insert(name);
             self.out.names.push(name.symbol());
             self.out.sees_stage |= self.symbols[name.symbol()].starts_with("gl_");
         }
