@@ -70,6 +70,8 @@ enum Command {
     },
     /// Time every way into the product on several workloads, beside glslc and libshaderc
     Table(table::Arguments),
+    /// Time a daemon's answers to edits: beside libshaderc, during a build, and over a long day
+    Daemon(timing::daemon::Arguments),
     /// Run random compute programs at each level, and compare the buffers with glslc's
     Programs(programs::Arguments),
     /// Compile half-typed shaders: each must give errors or a valid module
@@ -112,6 +114,7 @@ fn main() -> Result<()> {
         Command::InProcess { tree, runs } => timing::in_process::run(&tree, runs),
         Command::Watch { tree, edits } => timing::watch::run(&tree, edits),
         Command::Table(arguments) => table::run(&arguments),
+        Command::Daemon(arguments) => timing::daemon::run(&arguments),
         Command::Programs(arguments) => programs::run(&arguments),
         Command::Mutants(arguments) => mutants::run(arguments),
         Command::Limits(arguments) => limits::run(&arguments),

@@ -52,6 +52,10 @@ impl Native {
         Native::build("c++", "libshaderc-batch.cpp", &["-std=c++20", "-pthread", "-lshaderc"])
     }
 
+    pub fn libshaderc_latency() -> Result<Native> {
+        Native::build("c++", "libshaderc-latency.cpp", &["-std=c++20", "-lshaderc"])
+    }
+
     pub fn referee() -> Result<Native> {
         Native::build("c++", "referee.cpp", &["-std=c++20", "-lshaderc", "-lSPIRV-Tools-shared"])
     }

@@ -1,6 +1,7 @@
 //! Our speed beside other compilers'. Each command times all contestants in one run.
 
 pub mod build;
+pub mod daemon;
 pub mod in_process;
 pub mod watch;
 

@@ -80,7 +80,7 @@ pub fn run(tree: &Path, edits: usize) -> Result<()> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for unit in shaders.iter().step_by(shaders.len().div_ceil(edits.max(1)).max(1)) {
         let module = modules.join(unit.file.strip_prefix(&sources)?).with_added_extension("spv");
-        let text = with_statement_in_main(&fs::read_to_string(&unit.file)?)
+        let text = with_statement_in_main(&fs::read_to_string(&unit.file)?, 1)
             .with_context(|| format!("{} has no `main`", unit.file.display()))?;
         let before = fs::read(&module).with_context(|| format!("no {}", module.display()))?;
         ours.push(seconds(|| {
@@ -97,10 +97,10 @@ pub fn run(tree: &Path, edits: usize) -> Result<()> {
     Ok(())
 }
 
-fn with_statement_in_main(text: &str) -> Option<String> {
+pub fn with_statement_in_main(text: &str, value: usize) -> Option<String> {
     let main = text.rfind("void main")?;
     let (head, body) = text.split_at(main + text[main..].find('{')? + 1);
-    Some(format!("{head} float justEdited = 1.0;{body}"))
+    Some(format!("{head} float justEdited = {value}.0;{body}"))
 }
 
 fn wait_for_change(file: &Path, before: &[u8]) -> Result<()> {
