@@ -199,7 +199,7 @@ pub extern "C" fn shaderc_compile_options_set_auto_combined_image_sampler(
     enable: bool,
 ) {
     if let Some(settings) = options {
-        settings.hlsl.combined_samplers = enable;
+        settings.options.code.combined_samplers = enable;
     }
 }
 
