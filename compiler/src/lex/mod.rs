@@ -18,11 +18,12 @@ pub use position::Layout;
 pub use scan::single;
 pub use token::{Class, Token, TokenFilter};
 
-use crate::base::Symbols;
+use crate::base::{Recent, Symbols};
 use crate::source::{Db, File, Unreadable};
 use logos::Logos;
 use scan::Lexeme;
 use splice::Spliced;
+use std::num::NonZeroU64;
 use std::ops::Range;
 
 /// The most bytes in a name, number or string.
@@ -67,17 +68,33 @@ pub fn may_be_predefined(name: &str) -> bool {
 
 fn tokenize(symbols: &Symbols, text: &str, on_token: impl FnMut(Range<usize>)) -> Lexed {
     let out = Lexed { tokens: Vec::with_capacity(text.len() / 3), ..Lexed::default() };
-    let mut tokenizer = Tokenizer { symbols, lexer: Lexeme::lexer(text), on_token, out };
+    let mut tokenizer =
+        Tokenizer { symbols, lexer: Lexeme::lexer(text), on_token, recent: Recent::default(), out };
     tokenizer.lines();
     let mut out = tokenizer.out;
+    out.special_names.sort_unstable_by_key(|name| name.symbol().index());
+    out.special_names.dedup();
     directive::link_groups(&mut out.directives, &mut out.faults);
     out
+}
+
+/// The spelling of a lexeme of up to 15 bytes, with its length in the last.
+type ShortKey = (u64, NonZeroU64);
+
+#[inline]
+fn short_key(text: &[u8], span: Range<usize>) -> Option<ShortKey> {
+    let length = Some(span.end - span.start).filter(|&length| length < 16)?;
+    let bytes = u128::from_le_bytes(*text.get(span.start..)?.first_chunk()?);
+    let key = bytes & !(u128::MAX << (8 * length)) | (length as u128) << 120;
+    Some((key as u64, NonZeroU64::new((key >> 64) as u64)?))
 }
 
 struct Tokenizer<'a, F> {
     symbols: &'a Symbols,
     lexer: logos::Lexer<'a, Lexeme>,
     on_token: F,
+    /// A text repeats its words, and this is several times quicker than interning them again.
+    recent: Recent<ShortKey, Token, 256>,
     out: Lexed,
 }
 
@@ -96,7 +113,7 @@ impl<F: FnMut(Range<usize>)> Tokenizer<'_, F> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, lexeme: Result<Lexeme, ()>) {
         if lexeme == Ok(Lexeme::OpenComment) {
             // The token gives the fault a place. The preprocessor takes it out again.
@@ -105,13 +122,26 @@ impl<F: FnMut(Range<usize>)> Tokenizer<'_, F> {
             self.out.tokens.push(Token::END);
             return (self.on_token)(at..at + 2);
         }
+        let token = match lexeme {
+            Ok(Lexeme::Punctuation(token)) => token,
+            _ => {
+                let key = short_key(self.lexer.source().as_bytes(), self.lexer.span());
+                let known = key.and_then(|key| self.recent.get(key));
+                known.unwrap_or_else(|| self.new_token(lexeme, key))
+            }
+        };
+        self.out.tokens.push(token);
+        (self.on_token)(self.lexer.span());
+    }
+
+    #[inline(never)]
+    fn new_token(&mut self, lexeme: Result<Lexeme, ()>, key: Option<ShortKey>) -> Token {
         let text = self.lexer.slice();
         let token = scan::token(self.symbols, lexeme, text);
         if token.is_name() && may_be_predefined(text) {
             self.out.special_names.push(token);
         }
-        self.out.tokens.push(token);
-        (self.on_token)(self.lexer.span());
+        key.map_or(token, |key| self.recent.put(key, token))
     }
 
     /// From the `#` to the end of the line.

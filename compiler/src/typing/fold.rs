@@ -18,6 +18,7 @@ crate::base::problem::problems! {
 
 /// Adds the operation on operands of the right types: a constant if it `folds` and can be one.
 /// None if that constant is too large.
+#[inline]
 pub fn operation(
     types: &Types,
     body: &mut Body,
@@ -35,8 +36,7 @@ pub fn operation(
         flags |= operand.flags & Flags::NONUNIFORM;
         all_constant &= matches!(operand.kind, ExprKind::Constant(_));
     }
-    let is_deep = |&operand: &ExprId| matches!(body.exprs[operand].kind, ExprKind::Constant(it) if types.depth(it) >= MAX_DEPTH);
-    if all_constant && (types.flat_len(ty) > MAX_COMPONENTS || operands.iter().any(is_deep)) {
+    if all_constant && is_too_large(types, body, ty, operands) {
         return None;
     }
     let kind =
@@ -51,6 +51,13 @@ pub fn operation(
     Some(body.exprs.push(Expr { kind, ty, precision, flags, token }))
 }
 
+#[inline(never)]
+fn is_too_large(types: &Types, body: &Body, ty: Type, operands: &[ExprId]) -> bool {
+    let is_deep = |&operand: &ExprId| matches!(body.exprs[operand].kind, ExprKind::Constant(it) if types.depth(it) >= MAX_DEPTH);
+    types.flat_len(ty) > MAX_COMPONENTS || operands.iter().any(is_deep)
+}
+
+#[inline(never)]
 fn fold(
     types: &Types,
     body: &Body,

@@ -22,6 +22,14 @@ fn object(body: &Body, expr: ExprId) -> Option<Object> {
 }
 
 pub(super) fn mark_precise(types: &Types, body: &mut Body, result_is_precise: bool) {
+    let is_plain =
+        |ty: Type, flags| !is_precise(flags) && !matches!(ty, Type::Struct(_) | Type::Array(_));
+    if !result_is_precise
+        && body.exprs.values().iter().all(|expr| is_plain(expr.ty, expr.flags))
+        && body.locals.values().iter().all(|local| is_plain(local.ty, local.qualifiers.flags))
+    {
+        return;
+    }
     let has_precise_member = |ty: Type| {
         let test = |ty| {
             types

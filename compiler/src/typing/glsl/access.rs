@@ -238,15 +238,15 @@ impl<'a> Checker<'a> {
 
     fn swizzle(&mut self, base: ExprId, text: &str, token: TokenIndex) -> ExprId {
         let ty = self[base].ty;
-        let set = SWIZZLE_SETS
-            .iter()
-            .find(|set| text.len() <= 4 && text.chars().all(|c| set.contains(c)));
-        let Some(set) = set else { return self.fail(token, problems::invalid_swizzle(text)) };
-        let swizzle: Swizzle = text
-            .bytes()
-            .filter_map(|c| set.bytes().position(|l| l == c))
-            .map(|l| l as u8)
-            .collect();
+        let spelt_in = |set: &str| -> Option<Swizzle> {
+            text.bytes()
+                .map(|letter| (0..4).find(|&lane| set.as_bytes()[usize::from(lane)] == letter))
+                .collect()
+        };
+        let swizzle = SWIZZLE_SETS.into_iter().filter(|_| text.len() <= 4).find_map(spelt_in);
+        let Some(swizzle) = swizzle else {
+            return self.fail(token, problems::invalid_swizzle(text));
+        };
         let width = if ty.is_scalar() { Length::Fixed(1) } else { self.types.length(ty) };
         if let Length::Fixed(width) = width
             && let Some(at) = swizzle.lanes().iter().position(|&lane| u32::from(lane) >= width)

@@ -69,8 +69,11 @@ pub fn check(
         literal_digits: Vec::new(),
         out: Typed::default(),
     };
-    checker.out.body.exprs = Arena::with_capacity(syntax.exprs.len() + syntax.exprs.len() / 4);
-    checker.out.body.lists = Lists::with_capacity(syntax.exprs.len());
+    checker.out.body.exprs = Arena::with_capacity(syntax.exprs.len() + syntax.exprs.len() / 8);
+    if !syntax.stmts.values().is_empty() {
+        checker.out.body.lists = Lists::with_capacity(syntax.exprs.len());
+        checker.out.body.locals = Arena::with_capacity(syntax.types.len().saturating_sub(1));
+    }
     for &(name, binding) in visible {
         checker.scopes.add(name, binding);
     }

@@ -140,9 +140,14 @@ impl Checker<'_> {
     }
 
     /// To `to`, which has the same shape, with no check.
+    #[inline]
     pub(super) fn convert(&mut self, expr: ExprId, to: Type) -> ExprId {
+        if self[expr].ty == to { expr } else { self.change_type(expr, to) }
+    }
+
+    fn change_type(&mut self, expr: ExprId, to: Type) -> ExprId {
         let from = self[expr];
-        if from.ty == to || from.ty.is_error() || to.is_error() {
+        if from.ty.is_error() || to.is_error() {
             return expr;
         }
         if let (Type::Scalar(F64), Some(digits)) = (to, self.digits_of(expr)) {
@@ -214,6 +219,12 @@ impl Checker<'_> {
     /// The storage extensions give 8- and 16-bit types no arithmetic.
     #[inline]
     pub(super) fn require_arithmetic(&mut self, ty: Type, token: TokenIndex) {
+        if !matches!(ty.scalar(), Some(F32 | I32 | U32 | Bool)) {
+            self.require_arithmetic_of_parts(ty, token);
+        }
+    }
+
+    fn require_arithmetic_of_parts(&mut self, ty: Type, token: TokenIndex) {
         match ty {
             Type::Array(id) => self.require_arithmetic(self.types.arrays[id].element, token),
             Type::Struct(id) => {

@@ -6,7 +6,7 @@ use crate::base::{Id, List, Severity, Symbol, TokenIndex};
 use crate::glsl::Extension::*;
 use crate::glsl::Gate;
 use crate::parse::glsl::syntax as s;
-use crate::tree::{Binding, ExprId, ExprKind, LocalId, Variable};
+use crate::tree::{Binding, Expr, ExprId, ExprKind, LocalId, Variable};
 use crate::types::{Flags, Length, Operation, Scalar, Type, Value, arithmetic};
 use crate::typing::Subject;
 use smallvec::SmallVec;
@@ -16,6 +16,17 @@ pub(super) type Operands = SmallVec<[ExprId; 8]>;
 impl Checker<'_> {
     /// Any expression. Whether it may be read is not checked.
     pub(super) fn expr(&mut self, id: s::ExprId) -> ExprId {
+        // Half of all expressions, which are spared the large frame of the others.
+        if let s::Expr { kind: s::ExprKind::Name(name), token } = self.syntax.exprs[id]
+            && let Some(Binding::Local(local)) = self.scopes.get(name)
+        {
+            return self.use_local(local, token);
+        }
+        self.any_expr(id)
+    }
+
+    #[inline(never)]
+    fn any_expr(&mut self, id: s::ExprId) -> ExprId {
         let s::Expr { kind, token } = self.syntax.exprs[id];
         match kind {
             s::ExprKind::Error => self.hole(token),
@@ -74,16 +85,21 @@ impl Checker<'_> {
     #[inline]
     fn read(&mut self, id: s::ExprId, severity: Severity) -> ExprId {
         let expr = self.expr(id);
-        self.check_read(expr, severity);
-        self.check_buffer_copy(expr);
+        let Expr { ty, flags, .. } = self[expr];
+        if !flags.is_empty() || ty.scalar().is_none() {
+            self.check_read(expr, severity);
+            self.check_buffer_copy(expr);
+        }
         expr
     }
 
     fn constructor(&mut self, ty: Type, arguments: List, token: TokenIndex) -> ExprId {
         let syntax = self.syntax;
-        let arguments: Operands =
-            syntax.expr_lists[arguments].iter().map(|&a| self.read(a, Severity::Lint)).collect();
-        self.construct(ty, &arguments, token)
+        let mut values = Operands::new();
+        for &argument in &syntax.expr_lists[arguments] {
+            values.push(self.read(argument, Severity::Lint));
+        }
+        self.construct(ty, &values, token)
     }
 
     fn literal(&mut self, scalar: Scalar, bits: u64, token: TokenIndex) -> ExprId {

@@ -110,7 +110,7 @@ impl Checker<'_> {
             }
             return compares.then_some((left, right, Type::BOOL));
         };
-        let scalar = if op.is_shift() { a } else { self.common_scalar(a, b)? };
+        let scalar = if a == b || op.is_shift() { a } else { self.common_scalar(a, b)? };
         let admits = match op {
             Add | Subtract | Multiply | Divide | Less | LessEqual | Greater | GreaterEqual => {
                 scalar.has_arithmetic()
@@ -121,12 +121,14 @@ impl Checker<'_> {
             Equal | NotEqual => !scalar.is_storage_float(),
             And | Or | Xor => first == Type::BOOL && second == Type::BOOL,
         };
-        let shapes = [first, second].map(|ty| self.types.with_component(ty, scalar));
+        let shape = |ty| if a == b { ty } else { self.types.with_component(ty, scalar) };
+        let shapes = [shape(first), shape(second)];
         let ty = self.result_shape(op, shapes[0], shapes[1]).filter(|_| admits)?;
         self.require_arithmetic(first, token);
-        if b != a {
-            self.require_arithmetic(second, token);
+        if a == b {
+            return Some((left, right, ty));
         }
+        self.require_arithmetic(second, token);
         let right = if op.is_shift() { right } else { self.convert(right, shapes[1]) };
         Some((self.convert(left, shapes[0]), right, ty))
     }

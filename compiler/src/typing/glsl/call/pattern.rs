@@ -63,8 +63,18 @@ impl Checker<'_> {
     }
 
     /// The type that a pattern has for this argument, if it can take one of its shape at all.
-    #[inline]
+    #[inline(always)]
     fn fit(&self, pattern: Pattern, argument: Type, choice: &mut Choice) -> Option<Type> {
+        match (pattern, choice.shape) {
+            (
+                Pattern::Numeric(Component::Row, Shape::Row(_)),
+                Some(chosen @ (Type::Scalar(scalar) | Type::Vector(scalar, _))),
+            ) if scalar == choice.component => Some(chosen),
+            _ => self.fit_anew(pattern, argument, choice),
+        }
+    }
+
+    fn fit_anew(&self, pattern: Pattern, argument: Type, choice: &mut Choice) -> Option<Type> {
         let types = self.types;
         let own_if = |fits: bool| fits.then_some(argument);
         match pattern {
