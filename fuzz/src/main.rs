@@ -5,12 +5,12 @@
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use shaderc_watch_fuzz::{TARGETS, Target};
+use shaderc_watch_fuzz::{Target, targets};
 
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let name = env::var("FUZZ_TARGET").unwrap_or_default();
-    let known: Vec<_> = TARGETS.iter().map(|target| target.name).collect();
-    let target = TARGETS.iter().find(|target| target.name == name);
+    let known: Vec<_> = targets().map(|target| target.name).collect();
+    let target = targets().find(|target| target.name == name);
     target.unwrap_or_else(|| panic!("set FUZZ_TARGET to one of {known:?}"))
 });
 

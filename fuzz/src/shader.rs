@@ -3,13 +3,19 @@
 //! An input is a source. After a form feed comes the text of every header that it includes.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use shaderc_watch_compiler::diagnostic::{Diagnostic, Severity};
 use shaderc_watch_compiler::options::{DebugInfo, HlslOptions, OptimizationLevel, Options, Stage};
 use shaderc_watch_compiler::session::{Compiler, Header, Request, Source, Sources};
 
-use crate::files_under;
+use crate::Target;
+
+pub static TARGETS: &[Target] = &[
+    Target { name: "preprocessor", check: preprocess, seeds: macro_seeds },
+    Target { name: "glsl", check: |bytes| compile(request(bytes, false)), seeds: glsl_seeds },
+    Target { name: "hlsl", check: |bytes| compile(request(bytes, true)), seeds: hlsl_seeds },
+];
 
 const BEFORE_HEADER: u8 = 0x0c;
 
@@ -60,21 +66,13 @@ fn check(diagnostics: &[Diagnostic], has_result: bool) {
     assert_ne!(has_errors, has_result, "{diagnostics:?}");
 }
 
-pub fn preprocess(bytes: &[u8]) {
+fn preprocess(bytes: &[u8]) {
     let compiler = Compiler::default();
     for is_hlsl in [false, true] {
         let (request, headers) = request(bytes, is_hlsl);
         let preprocessed = compiler.preprocess(&request, headers);
         check(&preprocessed.diagnostics, preprocessed.text.is_some());
     }
-}
-
-pub fn compile_glsl(bytes: &[u8]) {
-    compile(request(bytes, false));
-}
-
-pub fn compile_hlsl(bytes: &[u8]) {
-    compile(request(bytes, true));
 }
 
 /// What compiles at all is compiled again with the optimiser, and with debug information.
@@ -95,17 +93,17 @@ fn compile((mut request, headers): (Request, Sources)) {
     }
 }
 
-pub fn macro_seeds() -> Vec<Vec<u8>> {
+fn macro_seeds() -> Vec<Vec<u8>> {
     let headers = files_under("assets/include").filter_map(|path| fs::read_to_string(path).ok());
     let sources = headers.map(|text| format!("#version 450\n{text}"));
     sources.chain([MACROS.to_owned()]).map(String::into_bytes).collect()
 }
 
-pub fn glsl_seeds() -> Vec<Vec<u8>> {
+fn glsl_seeds() -> Vec<Vec<u8>> {
     files_under("Test").filter_map(|path| with_stage(&path, &path)).collect()
 }
 
-pub fn hlsl_seeds() -> Vec<Vec<u8>> {
+fn hlsl_seeds() -> Vec<Vec<u8>> {
     let files = files_under("Test").chain(files_under("assets"));
     let hlsl = files.filter(|path| path.extension().is_some_and(|extension| extension == "hlsl"));
     hlsl.filter_map(|path| with_stage(&path, &path.with_extension(""))).collect()
@@ -115,4 +113,44 @@ pub fn hlsl_seeds() -> Vec<Vec<u8>> {
 fn with_stage(path: &Path, name: &Path) -> Option<Vec<u8>> {
     let stage = Stage::from_extension(name.extension()?.to_str()?)?.extension();
     Some(format!("{}\n#pragma shader_stage({stage})\n", fs::read_to_string(path).ok()?).into())
+}
+
+/// The files under a folder of this project, in order.
+fn files_under(folder: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(folder);
+    let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().flatten();
+    entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file())
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::TARGETS;
+
+    /// Replaces a short stretch with a stretch of another seed, with a byte, or with nothing.
+    fn mutate(seeds: &[Vec<u8>], rng: &mut Rng) -> Vec<u8> {
+        let stretch = |length: usize, rng: &mut Rng| {
+            let start = rng.usize(..=length);
+            start..length.min(start + rng.usize(..12))
+        };
+        let mut bytes = seeds[rng.usize(..seeds.len())].clone();
+        let donor = &seeds[rng.usize(..seeds.len())];
+        let new = match rng.u8(..3) {
+            0 => donor[stretch(donor.len(), rng)].to_vec(),
+            1 => vec![rng.u8(..)],
+            _ => Vec::new(),
+        };
+        bytes.splice(stretch(bytes.len(), rng), new);
+        bytes
+    }
+
+    #[test]
+    fn every_target_survives_mutations_of_its_seeds() {
+        for target in TARGETS {
+            let (seeds, mut rng) = ((target.seeds)(), Rng::with_seed(0));
+            assert!(!seeds.is_empty(), "{} has no seeds", target.name);
+            (0..500).for_each(|_| (target.check)(&mutate(&seeds, &mut rng)));
+        }
+    }
 }
