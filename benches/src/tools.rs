@@ -19,10 +19,13 @@ pub fn run(command: &mut Command) -> Result<()> {
 
 /// The shaderc-watch that was built with this program.
 pub fn product() -> Result<Command> {
-    let name = format!("shaderc-watch{}", env::consts::EXE_SUFFIX);
+    Ok(Command::new(built_beside(&format!("shaderc-watch{}", env::consts::EXE_SUFFIX))?))
+}
+
+fn built_beside(name: &str) -> Result<PathBuf> {
     let path = env::current_exe()?.with_file_name(name);
     ensure!(path.is_file(), "there is no {}: build it with the same profile", path.display());
-    Ok(Command::new(path))
+    Ok(path)
 }
 
 pub fn glslc(unit: &Unit, output: &Path) -> Result<()> {
@@ -52,6 +55,17 @@ impl Native {
         Native::build("c++", "libshaderc-batch.cpp", &["-std=c++20", "-pthread", "-lshaderc"])
     }
 
+    /// The same program, linked to our C library.
+    pub fn our_batch() -> Result<Native> {
+        let name = format!("{}shaderc{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
+        let library = built_beside(&name)?;
+        let flags = ["-std=c++20", "-pthread", &library.to_string_lossy()];
+        let native = Native::build("c++", "libshaderc-batch.cpp", &flags)?;
+        // Under the name that the loader asks for.
+        std::fs::copy(library, native.0.path().join(name + ".1"))?;
+        Ok(native)
+    }
+
     pub fn libshaderc_latency() -> Result<Native> {
         Native::build("c++", "libshaderc-latency.cpp", &["-std=c++20", "-lshaderc"])
     }
@@ -74,7 +88,7 @@ impl Native {
             .args([
                 format!("-I{sdk}/include"),
                 format!("-L{sdk}/lib"),
-                format!("-Wl,-rpath,{sdk}/lib"),
+                format!("-Wl,-rpath,{}:{sdk}/lib", folder.path().display()),
             ])
             .args(flags)
             .stdin(Stdio::null()))?;

@@ -41,6 +41,8 @@ pub struct Tree {
     pub root: PathBuf,
     /// Those of one material are together.
     pub units: Vec<Unit>,
+    /// The part of a manifest that names them.
+    pub entries: String,
 }
 
 impl Tree {
@@ -56,7 +58,8 @@ impl Tree {
     }
 
     pub fn empty(root: &Path) -> Result<Tree> {
-        let tree = Tree { root: std::path::absolute(root)?, units: Vec::new() };
+        let tree =
+            Tree { root: std::path::absolute(root)?, units: Vec::new(), entries: String::new() };
         fs::create_dir_all(tree.modules())?;
         Ok(tree)
     }
@@ -71,11 +74,7 @@ impl Tree {
         let mut tree = Tree::empty(root)?;
         headers.iter().try_for_each(|folder| copy_tree(&project_path(folder), &tree.headers()))?;
 
-        let optimize = ["none", "performance", "size"][shape.level as usize];
-        let mut manifest = format!(
-            "version = 1\nout = \"out\"\ninclude = [\"include\"]\ntarget = \"vulkan1.2\"\n\
-             optimize = \"{optimize}\"\n"
-        );
+        tree.entries = "include = [\"include\"]\n".to_owned();
         let mut random = fastrand::Rng::with_seed(shape.seed);
         let total = shape.permutations as usize;
         for index in 0..total.div_ceil(PERMUTATIONS_PER_MATERIAL) {
@@ -83,7 +82,7 @@ impl Tree {
             let name = format!("materials/m{index:03}.{extension}");
             fs::write(root.join(&name), text)?;
             let count = PERMUTATIONS_PER_MATERIAL.min(total - tree.units.len());
-            manifest += &manifest_entries(&name, count);
+            tree.entries += &manifest_entries(&name, count);
             for features in 0..count {
                 tree.units.push(Unit {
                     file: tree.root.join(&name),
@@ -94,8 +93,7 @@ impl Tree {
                 });
             }
         }
-        fs::write(root.join("shaders.toml"), manifest)?;
-        tree.write_database()?;
+        tree.describe("out")?;
         Ok(tree)
     }
 
@@ -116,7 +114,20 @@ impl Tree {
         self.root.join("modules")
     }
 
-    pub fn write_database(&self) -> Result<()> {
+    /// Writes the compilation database, and a manifest whose modules go to the folder `out`.
+    pub fn describe(&self, out: &str) -> Result<()> {
+        let Unit { level, debug, .. } = self.units[0];
+        let optimize = ["none", "performance", "size"][level as usize];
+        let debug = if debug { "debug = \"lines\"\n" } else { "" };
+        let manifest = format!(
+            "version = 1\nout = \"{out}\"\ntarget = \"vulkan1.2\"\noptimize = \"{optimize}\"\n{debug}{}",
+            self.entries
+        );
+        fs::write(self.root.join("shaders.toml"), manifest)?;
+        self.write_database()
+    }
+
+    fn write_database(&self) -> Result<()> {
         let entry = |(index, unit): (usize, &Unit)| {
             let [file, output] = [&unit.file, &self.output(index)].map(|p| p.display().to_string());
             let mut arguments = vec!["glslc".to_owned()];

@@ -2,15 +2,21 @@
 
 use std::fs;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use shaderc_watch_compiler::options::Stage;
+use shaderc_watch_compiler::{Compiler, Sources};
 
 use crate::engine::Tree;
+use crate::timing::daemon::{Peer, request};
 use crate::timing::watch::Watcher;
 use crate::timing::{median, seconds};
 use crate::tools::{self, Native};
-use crate::unit::{Level, Unit};
+use crate::unit::{Disk, Level, Unit, bytes_of};
 
 pub struct Way {
     pub name: &'static str,
@@ -31,26 +37,36 @@ pub const SINGLE_WAYS: &[Way] = &[
         applies: |work| work.unit().level == Level::O0,
         time: |work| work.time_command("glslang", glslang_flags(work.unit()), "-o"),
     },
-    way("build", |work| work.time_build(&[])),
+    Way {
+        name: "dxc",
+        applies: |work| work.unit().is_hlsl(),
+        time: |work| work.time_command("dxc", dxc_flags(work.unit()), "-Fo"),
+    },
+    way("build", |work| work.time_build()),
 ];
 
 pub const BATCH_WAYS: &[Way] = &[
-    way("build", |work| work.time_build(&[])),
+    way("build", |work| work.time_build()),
+    way("+JSON,pack", |work| work.time_pack()),
     way("watch", |work| {
         let start = Instant::now();
         let watcher = Watcher::spawn(&["--commands".as_ref(), &work.tree.database()])?;
         Ok((watcher.last_line()?.0 - start).as_secs_f64())
     }),
+    way("daemon", |work| work.time_daemon()),
+    way("Rust", |work| work.time_library()),
+    way("C", |work| work.time_batch(&work.programs.ours, 0..work.tree.units.len())),
 ];
 
 /// The programs that drive libshaderc's interface.
 pub struct Programs {
     libshaderc: Native,
+    ours: Native,
 }
 
 impl Programs {
     pub fn build() -> Result<Programs> {
-        Ok(Programs { libshaderc: Native::libshaderc_batch()? })
+        Ok(Programs { libshaderc: Native::libshaderc_batch()?, ours: Native::our_batch()? })
     }
 }
 
@@ -94,11 +110,42 @@ impl Work<'_> {
         self.time(command.arg(output_flag).arg(self.tree.output(0)))
     }
 
-    fn time_build(&self, flags: &[&str]) -> Result<f64> {
+    fn time_build(&self) -> Result<f64> {
         let mut build = tools::product()?;
-        self.time(
-            build.args(["build", "--no-cache", "--commands"]).arg(self.tree.database()).args(flags),
-        )
+        self.time(build.args(["build", "--no-cache", "--commands"]).arg(self.tree.database()))
+    }
+
+    /// The reference has no reflection and no pack, so this is more work than it does.
+    fn time_pack(&self) -> Result<f64> {
+        let mut build = tools::product()?;
+        build.args(["build", "--no-cache", "--reflect", "--pack", "all.pack"]);
+        self.time(build.arg(&self.tree.root))
+    }
+
+    /// From its start to its answer.
+    fn time_daemon(&self) -> Result<f64> {
+        let build = request("build", &json!({ "project": self.tree.root }));
+        let start = Instant::now();
+        let mut daemon = Peer::start(tools::product()?.arg("daemon"))?;
+        daemon.send(&build)?;
+        let (answer, time) = (daemon.line()?, start.elapsed());
+        let count = &serde_json::from_str::<Value>(&answer)?["result"]
+            [if self.fails { "failed" } else { "rebuilt" }];
+        ensure!(*count == self.tree.units.len(), "the daemon said {answer:.300}");
+        Ok(time.as_secs_f64())
+    }
+
+    fn time_library(&self) -> Result<f64> {
+        seconds(|| {
+            let (compiler, files) = (Compiler::default(), Sources::Files(Arc::new(Disk)));
+            self.tree.units.par_iter().enumerate().try_for_each(|(index, unit)| {
+                let module = compiler.compile(&unit.request(), files.clone()).module;
+                ensure!(module.is_none() == self.fails, "{} is misjudged", unit.file.display());
+                let write =
+                    |words: Arc<[u32]>| fs::write(self.tree.output(index), bytes_of(&words));
+                Ok(module.map_or(Ok(()), write)?)
+            })
+        })
     }
 
     fn time(&self, command: &mut Command) -> Result<f64> {
@@ -122,4 +169,12 @@ fn glslang_flags(unit: &Unit) -> Vec<String> {
         .extend(unit.headers.as_ref().map(|_| "-P#extension GL_GOOGLE_include_directive : enable"));
     flags.extend(unit.is_hlsl().then_some("-D"));
     flags.into_iter().map(String::from).chain(unit.common_flags()).collect()
+}
+
+fn dxc_flags(unit: &Unit) -> Vec<String> {
+    let profile = if unit.stage() == Some(Stage::Compute) { "cs_6_0" } else { "ps_6_0" };
+    let level = if unit.level == Level::O0 { "-O0" } else { "-O3" };
+    let flags = ["-spirv", "-fspv-target-env=vulkan1.2", "-T", profile, level].map(String::from);
+    let spelt = |flag: String| if flag == "-g" { "-Zi".to_owned() } else { flag };
+    flags.into_iter().chain(unit.common_flags().map(spelt)).collect()
 }

@@ -93,8 +93,9 @@ impl Workload {
             }
             Sources::Generated(generate) => {
                 let mut tree = Tree::empty(root)?;
+                let extension = if is_hlsl { "comp.hlsl" } else { "comp" };
+                tree.entries = format!("[[shader]]\nfiles = [\"*.{extension}\"]\n");
                 for index in 0..shaders as u64 {
-                    let extension = if is_hlsl { "comp.hlsl" } else { "comp" };
                     let file = tree.root.join(format!("{index}.{extension}"));
                     fs::write(&file, generate(arguments.seed << 32 | index, size, is_hlsl))?;
                     tree.units.push(Unit::new(file));
@@ -111,7 +112,7 @@ impl Workload {
                 writeln!(file, "\nfloat unfinished() {{ return undeclared; }}")?;
             }
         }
-        tree.write_database()?;
+        tree.describe("modules")?;
         Ok(tree)
     }
 }

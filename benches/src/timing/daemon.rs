@@ -110,7 +110,7 @@ fn spread(mut times: Vec<f64>) -> String {
 }
 
 /// Its id is its method's name.
-fn request(method: &str, params: &Value) -> String {
+pub fn request(method: &str, params: &Value) -> String {
     format!("{}\n", json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params }))
 }
 
@@ -151,25 +151,25 @@ impl Editor {
 }
 
 /// A program that answers in lines.
-struct Peer {
+pub struct Peer {
     process: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
 }
 
 impl Peer {
-    fn start(command: &mut Command) -> Result<Peer> {
+    pub fn start(command: &mut Command) -> Result<Peer> {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (input, output) =
             process.stdin.take().zip(process.stdout.take()).context("no pipes")?;
         Ok(Peer { process, input, output: BufReader::with_capacity(1 << 16, output) })
     }
 
-    fn send(&mut self, text: &str) -> Result<()> {
+    pub fn send(&mut self, text: &str) -> Result<()> {
         Ok(self.input.write_all(text.as_bytes())?)
     }
 
-    fn line(&mut self) -> Result<String> {
+    pub fn line(&mut self) -> Result<String> {
         let mut line = String::new();
         ensure!(self.output.read_line(&mut line)? > 0, "the program ended without an answer");
         Ok(line)

@@ -1,10 +1,13 @@
 //! Compile time inside one process, on one thread, beside naga. Each round has a new database, so
-//! no shader is compiled twice by one. Both compilers read each file from disk.
+//! no shader is compiled twice by one. It is timed on text in memory, and again with each compiler
+//! reading its files.
 
+use std::fs;
 use std::hint::black_box;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use shaderc_watch_compiler::session::{Request, Source};
 
 use super::{median, seconds};
 use crate::unit::{Unit, new_session, shaders_under};
@@ -37,7 +40,7 @@ fn naga(unit: &Unit, text: &str) -> Result<Vec<u32>> {
 }
 
 fn compile_with(peer: Peer, unit: &Unit) -> Result<Vec<u32>> {
-    peer(unit, &std::fs::read_to_string(&unit.file)?)
+    peer(unit, &fs::read_to_string(&unit.file)?)
 }
 
 /// Says why naga is not timed on the tree that has `unit`.
@@ -73,23 +76,43 @@ pub fn run(tree: &Path, runs: usize) -> Result<()> {
     }
     ensure!(!units.is_empty(), "there is no shader that every contestant takes");
 
+    println!("{} of {found} shaders on one thread, median of {runs}", units.len());
+    let texts: Vec<String> =
+        units.iter().map(|unit| fs::read_to_string(&unit.file)).collect::<Result<_, _>>()?;
+    let in_memory = |(unit, text): (&Unit, &String)| {
+        let source = Source::Text { name: unit.file.clone(), bytes: text.as_bytes().into() };
+        Request { sources: vec![source], ..unit.request() }
+    };
+    let requests: Vec<_> = units.iter().zip(&texts).map(in_memory).collect();
+    race("from memory", &requests, runs, |peer, index| peer(&units[index], &texts[index]))?;
+    let requests: Vec<_> = units.iter().map(Unit::request).collect();
+    race("from files", &requests, runs, |peer, index| compile_with(peer, &units[index]))
+}
+
+fn race(
+    name: &str,
+    requests: &[Request],
+    runs: usize,
+    theirs: impl Fn(Peer, usize) -> Result<Vec<u32>>,
+) -> Result<()> {
     let ours = || {
         let session = new_session();
-        units.iter().try_for_each(|unit| unit.compile(&session).map(black_box).map(drop))
+        let compiles =
+            |request| session.compile(request).is_ok_and(|it| black_box(it).module.is_some());
+        ensure!(requests.iter().all(compiles), "a shader of the tree has errors");
+        Ok(())
     };
-    let theirs =
-        |peer| units.iter().try_for_each(|unit| compile_with(peer, unit).map(black_box).map(drop));
+    let theirs = |peer| {
+        (0..requests.len()).try_for_each(|index| theirs(peer, index).map(black_box).map(drop))
+    };
     let (mut our_times, mut their_times) = (Vec::new(), Vec::new());
     for _ in 0..runs {
         our_times.push(seconds(ours)?);
         their_times.extend(NAGA.map(|naga| seconds(|| theirs(naga))).transpose()?);
     }
-    println!("{} of {found} shaders on one thread, median of {runs}", units.len());
     let [ours, theirs] =
-        [our_times, their_times].map(|times| median(times) * 1e6 / units.len() as f64);
-    println!("shaderc-watch {ours:8.1} us a shader");
-    if NAGA.is_some() {
-        println!("naga          {theirs:8.1} us a shader   {:.2}x", theirs / ours);
-    }
+        [our_times, their_times].map(|times| median(times) * 1e6 / requests.len() as f64);
+    let naga = NAGA.map(|_| format!(", naga {theirs:.1} us   {:.2}x", theirs / ours));
+    println!("{name:12}{ours:8.1} us a shader{}", naga.unwrap_or_default());
     Ok(())
 }
