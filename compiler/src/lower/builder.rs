@@ -5,9 +5,7 @@ use super::globals::Passing;
 use super::operator::Emit;
 use super::{Formats, GlobalLowerer, Settings};
 use crate::base::{Id, Symbol, TokenIndex};
-use crate::ir::{
-    self, Block, BlockData, Decoration, Global, Marks, Notes, Operand, Operands, Value,
-};
+use crate::ir::{self, Block, BlockData, Decoration, Global, Marks, Notes, Operand, Value};
 use crate::preprocess::TokenPosition;
 use crate::spirv::{Capability, DecorationKind, Need, Op, Opcode, StorageClass, string_words};
 use crate::tree::{self, Body, Expr, LocalId, Signature, Variable};
@@ -76,7 +74,8 @@ impl<'a> Lowerer<'a> {
         };
         let mut function = ir::Function::new(global, body.exprs.len() + body.exprs.len() / 4 + 4);
         function.control = head.control;
-        let block = function.blocks.push(BlockData::default());
+        function.variables.reserve(body.locals.len());
+        let block = function.blocks.push(BlockData::with_room());
         let mut lowerer = Lowerer {
             types: globals.types,
             settings: globals.settings,
@@ -151,10 +150,12 @@ impl<'a> Lowerer<'a> {
         notes
     }
 
+    #[inline]
     pub fn home(&mut self, id: LocalId) -> Home {
-        if let Some(home) = self.homes[id.index()] {
-            return home;
-        }
+        self.homes[id.index()].unwrap_or_else(|| self.new_home(id))
+    }
+
+    fn new_home(&mut self, id: LocalId) -> Home {
         let local = &self.body.locals[id];
         let home = match self.types.innermost(local.ty) {
             // Functions are passed these by pointer, whether they are global or not.
@@ -198,8 +199,14 @@ impl<'a> Lowerer<'a> {
 
     fn variable(&mut self, name: Symbol, ty: Type, qualifiers: &Qualifiers) -> Value {
         let value = self.unnamed_variable(ty, None);
-        let notes = self.local_notes(value, name, ty, qualifiers);
-        self.function.insts[value].notes = self.globals.globals.note(notes);
+        let is_plain = ty.scalar().is_some() && qualifiers.is_plain();
+        self.function.insts[value].notes = if is_plain {
+            self.function.insts[value].marks = precision_marks(qualifiers.precision);
+            Some(self.globals.globals.only_name(name))
+        } else {
+            let notes = self.local_notes(value, name, ty, qualifiers);
+            self.globals.globals.note(notes)
+        };
         value
     }
 
@@ -210,9 +217,13 @@ impl<'a> Lowerer<'a> {
 
     pub fn variable_of(&mut self, pointee: Global, initializer: Option<Operand>) -> Value {
         let pointer = self.globals.pointer_type(StorageClass::Function, pointee);
-        let mut operands = Operands::from_slice(&[Operand::Literal(StorageClass::Function as u32)]);
-        operands.extend(initializer);
-        let value = self.function.create(Op::Variable, Some(pointer), &operands);
+        let class = Operand::Literal(StorageClass::Function as u32);
+        let value = match initializer {
+            Some(initializer) => {
+                self.function.create(Op::Variable, Some(pointer), &[class, initializer])
+            }
+            None => self.function.create(Op::Variable, Some(pointer), &[class]),
+        };
         self.function.variables.push(value);
         value
     }
@@ -319,7 +330,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn append(
         &mut self,
         op: impl Into<Opcode>,
@@ -381,7 +392,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn new_block(&mut self) -> Block {
-        self.function.blocks.push(BlockData::default())
+        self.function.blocks.push(BlockData::with_room())
     }
 
     /// Ends the block, and goes on in `next`.

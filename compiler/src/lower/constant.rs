@@ -12,13 +12,11 @@ use smallvec::SmallVec;
 impl GlobalLowerer<'_> {
     /// A scalar, from the form of [`crate::types::arithmetic`].
     pub fn number(&mut self, scalar: Scalar, value: u64) -> Global {
-        if let Some(&known) = self.numbers.get(&(scalar, value)) {
+        if let Some(known) = self.numbers.get((scalar, value)) {
             return known;
         }
         let ty = self.ty(Type::Scalar(scalar));
-        let global = self.globals.scalar_constant(ty, scalar, value);
-        self.numbers.insert((scalar, value), global);
-        global
+        self.numbers.put((scalar, value), self.globals.scalar_constant(ty, scalar, value))
     }
 
     /// A scalar or vector with this value in every component.
@@ -27,15 +25,17 @@ impl GlobalLowerer<'_> {
     }
 
     pub fn constant(&mut self, constant: Constant) -> Global {
-        if let Some(&known) = self.constants.get(&constant) {
+        if let Some(known) = self.constants.get(constant) {
             return known;
         }
         let (store, key) = (self.store, (constant, self.variant()));
-        let global = *store
-            .lowered_constants
-            .get_or(key, || self.new_constant(&store.types.constants[constant]));
-        self.constants.insert(constant, global);
-        global
+        let global = match &store.types.constants[constant] {
+            &ConstantData { ty: Type::Scalar(scalar), value: Value::Known(ref components) } => {
+                self.number(scalar, components[0])
+            }
+            data => *store.lowered_constants.get_or(key, || self.new_constant(data)),
+        };
+        self.constants.put(constant, global)
     }
 
     fn new_constant(&mut self, &ConstantData { ty, ref value }: &ConstantData) -> Global {

@@ -1,6 +1,6 @@
 //! Lowers expressions.
 
-use super::builder::{Lowerer, marks_of, precision_marks};
+use super::builder::{Home, Lowerer, marks_of, precision_marks};
 use super::operator::{Emit, Typed};
 use super::place::{Place, Stored};
 use crate::ir::{Marks, Operand};
@@ -11,11 +11,20 @@ use smallvec::SmallVec;
 
 impl Lowerer<'_> {
     /// Evaluates an expression that has a value.
-    #[inline]
     pub fn value(&mut self, id: ExprId) -> Operand {
         let expr = &self.body.exprs[id];
-        if let ExprKind::Constant(constant) = expr.kind {
-            return self.constant(constant);
+        match expr.kind {
+            ExprKind::Constant(constant) => return self.constant(constant),
+            // A third of all instructions, and too simple to be worth a place.
+            ExprKind::Local(local)
+                if !expr.flags.intersects(Flags::MEMORY | Flags::NONUNIFORM)
+                    && self.debug.is_none()
+                    && let Home::Pointer(pointer, StorageClass::Function) = self.home(local) =>
+            {
+                let value = self.emit(Op::Load, expr.ty, &[pointer]);
+                return self.mark(value, precision_marks(expr.precision));
+            }
+            _ => {}
         }
         let stored = self.stored_value(id);
         if stored.rules.is_none() {
@@ -74,9 +83,16 @@ impl Lowerer<'_> {
             }
             ExprKind::Error => return None,
             ExprKind::Constant(constant) => self.constant(constant),
+            ExprKind::Operation(Operation::Binary(op), operands) => {
+                let operands = &body.lists[operands];
+                let (left, right) = (self.typed(operands[0]), self.typed(operands[1]));
+                self.marked(expr, |lowerer| lowerer.binary(op, expr.ty, left, right))
+            }
             ExprKind::Operation(operation, operands) => {
-                let operands: SmallVec<[Typed; 4]> =
-                    body.lists[operands].iter().map(|&operand| self.typed(operand)).collect();
+                let listed = &body.lists[operands];
+                let mut operands = SmallVec::<[Typed; 4]>::new();
+                listed.iter().for_each(|&operand| operands.push(self.typed(operand)));
+
                 if operation == Operation::Convert && self.types.changes_use(operands[0].1, expr.ty)
                 {
                     self.need_always(Capability::CooperativeMatrixConversionsNV.into());

@@ -3,26 +3,27 @@
 
 use super::mangle::mangled_name;
 use super::{Formats, Settings};
-use crate::base::Id;
+use crate::base::{Id, Recent};
 use crate::db::Store;
 use crate::ir::{Decoration, Global, GlobalData, Globals, Notes, Operand, Operands, SmallTypes};
 use crate::spirv::{Capability, DecorationKind, Need, Op, StorageClass, string_words};
 use crate::tree::{Parameter, Signature, Variable};
 use crate::types::layout::Rules;
-use crate::types::{self, Argument, Constant, Flags, Length, Qualifiers, Type, Types};
-use rustc_hash::FxHashMap;
+use crate::types::{self, Argument, Constant, Flags, Length, Qualifiers, Scalar, Type, Types};
 
-/// Caches in front of the database's tables, which take a lock.
+/// Has caches in front of the database's tables.
 pub struct GlobalLowerer<'a> {
     pub store: &'a Store,
     pub types: &'a Types,
     pub globals: &'a Globals,
     pub settings: Settings,
-    pub(super) plain_types: FxHashMap<Type, Global>,
-    pub(super) pointers: FxHashMap<(StorageClass, Global), Global>,
-    pub(super) constants: FxHashMap<Constant, Global>,
-    pub(super) numbers: FxHashMap<(types::Scalar, u64), Global>,
-    variables: FxHashMap<Id<Variable>, Global>,
+    /// Scalars and vectors, by component and width.
+    pub(super) vector_types: [[Option<Global>; 4]; Scalar::COUNT],
+    pub(super) other_types: Recent<Type, Global, 16>,
+    pub(super) pointers: Recent<(StorageClass, Global), Global, 32>,
+    pub(super) constants: Recent<Constant, Global, 32>,
+    pub(super) numbers: Recent<(Scalar, u64), Global, 16>,
+    variables: Recent<Id<Variable>, Global, 16>,
 }
 
 /// What 16-bit and 8-bit types need in each storage class that can hold them with no arithmetic.
@@ -50,11 +51,12 @@ impl<'a> GlobalLowerer<'a> {
             types: &store.types,
             globals: &store.globals,
             settings,
-            plain_types: FxHashMap::default(),
-            pointers: FxHashMap::default(),
-            constants: FxHashMap::default(),
-            numbers: FxHashMap::default(),
-            variables: FxHashMap::default(),
+            vector_types: Default::default(),
+            other_types: Recent::default(),
+            pointers: Recent::default(),
+            constants: Recent::default(),
+            numbers: Recent::default(),
+            variables: Recent::default(),
         }
     }
 
@@ -89,15 +91,14 @@ impl<'a> GlobalLowerer<'a> {
     }
 
     pub fn variable(&mut self, id: Id<Variable>) -> Global {
-        if let Some(&known) = self.variables.get(&id) {
+        if let Some(known) = self.variables.get(id) {
             return known;
         }
         let (store, key) = (self.store, (id, self.variant()));
         let global = *store
             .lowered_variables
             .get_or(key, || self.new_variable(&store.declarations.variables[id]));
-        self.variables.insert(id, global);
-        global
+        self.variables.put(id, global)
     }
 
     fn new_variable(&mut self, variable: &Variable) -> Global {

@@ -5,8 +5,8 @@ use super::GlobalLowerer;
 use super::builder::Lowerer;
 use super::operator::Parts;
 use super::place::Place;
-use crate::ir::{Decoration, Operand};
-use crate::spirv::{Capability, DecorationKind, StorageClass};
+use crate::ir::{Decoration, Global, Operand, Value};
+use crate::spirv::{Capability, DecorationKind, Op, StorageClass};
 use crate::types::Flags;
 use crate::types::layout::{Packing, Rules};
 use rspirv::spirv::{MemoryAccess, Scope};
@@ -49,6 +49,37 @@ impl Lowerer<'_> {
             self.need_always(Capability::VulkanMemoryModelDeviceScope.into());
         }
         Some(self.uint(scope as u32))
+    }
+
+    /// A load or a store, with the memory operands that the place asks for.
+    #[inline(always)]
+    pub fn access<const N: usize>(
+        &mut self,
+        op: Op,
+        ty: Option<Global>,
+        place: &Place,
+        operands: [Operand; N],
+    ) -> Value {
+        let is_plain = place.storage != Some(StorageClass::PhysicalStorageBuffer)
+            && !place.flags.contains(Flags::NONTEMPORAL)
+            && !self.settings.vulkan_memory_model;
+        if is_plain {
+            self.append(op, ty, &operands)
+        } else {
+            self.qualified_access(op, ty, place, &operands)
+        }
+    }
+
+    fn qualified_access(
+        &mut self,
+        op: Op,
+        ty: Option<Global>,
+        place: &Place,
+        operands: &[Operand],
+    ) -> Value {
+        let mut all = self.memory_operands(place, op == Op::Store);
+        all.insert_from_slice(0, operands);
+        self.append(op, ty, &all)
     }
 
     /// The memory access mask of a load or store with what follows it; nothing if it is empty.

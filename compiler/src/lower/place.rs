@@ -270,12 +270,21 @@ impl Lowerer<'_> {
         }
     }
 
+    #[inline]
     pub fn pointee(&mut self, place: &Place) -> Global {
         self.globals.stored_type(place.ty, place.rules, place.format)
     }
 
     /// A pointer to the place, less its swizzle. The place then starts from that pointer.
+    #[inline]
     pub fn address(&mut self, place: &mut Place) -> Operand {
+        if place.storage.is_none() || !place.indices.is_empty() {
+            self.follow(place);
+        }
+        place.base
+    }
+
+    fn follow(&mut self, place: &mut Place) {
         let class = match place.storage {
             Some(class) => class,
             None => self.spill(place),
@@ -288,7 +297,6 @@ impl Lowerer<'_> {
             place.base = self.mark(chain, place.nonuniform_marks());
             place.indices.clear();
         }
-        place.base
     }
 
     /// A pointer to what an expression names, or to a copy of its value.
@@ -375,9 +383,7 @@ impl Lowerer<'_> {
         let extracted = if place.storage.is_none() { self.extract_place(place) } else { None };
         let mut value = extracted.unwrap_or_else(|| {
             let (pointer, ty) = (self.address(place), self.pointee(place));
-            let mut operands = self.memory_operands(place, false);
-            operands.insert(0, pointer);
-            let loaded = self.append(Op::Load, Some(ty), &operands).into();
+            let loaded = self.access(Op::Load, Some(ty), place, [pointer]).into();
             self.mark(loaded, marks)
         });
         let mut ty = place.ty;
@@ -431,10 +437,12 @@ impl Lowerer<'_> {
         rules.map(|rules| member.map_or(rules, |member| rules.within(member)))
     }
 
+    #[inline]
     pub fn change_layout(&mut self, stored: Stored, ty: Type, to: Option<Rules>) -> Operand {
-        if stored.rules == to {
-            return stored.value;
-        }
+        if stored.rules == to { stored.value } else { self.copy_to_layout(stored, ty, to) }
+    }
+
+    fn copy_to_layout(&mut self, stored: Stored, ty: Type, to: Option<Rules>) -> Operand {
         if self.types.component(ty) == Some(Scalar::Bool) {
             return self.convert(stored.value, ty, self.types.with_component(ty, Scalar::U32));
         }
@@ -484,10 +492,8 @@ impl Lowerer<'_> {
             }
             let old = self.address(place);
             let (lowered, lanes) = (self.pointee(place), swizzle.lanes());
-            let mut operands = self.memory_operands(place, false);
-            operands.insert(0, old);
-            let mut operands =
-                Parts::from_slice(&[self.append(Op::Load, Some(lowered), &operands).into(), value]);
+            let old = self.access(Op::Load, Some(lowered), place, [old]).into();
+            let mut operands = Parts::from_slice(&[old, value]);
             let source =
                 |lane| lanes.iter().position(|&written| usize::from(written) == lane).unwrap_or(0);
             operands.extend(
@@ -501,9 +507,7 @@ impl Lowerer<'_> {
     fn store_exactly(&mut self, place: &mut Place, value: Operand) {
         self.note_write(place);
         let pointer = self.address(place);
-        let mut operands = self.memory_operands(place, true);
-        operands.insert_from_slice(0, &[pointer, value]);
-        self.effect(Op::Store, &operands);
+        self.access(Op::Store, None, place, [pointer, value]);
     }
 
     /// Writes only the components that are named, since another invocation may own the others.

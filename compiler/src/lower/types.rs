@@ -24,16 +24,47 @@ impl GlobalLowerer<'_> {
     /// The type of a value.
     #[inline]
     pub fn ty(&mut self, ty: Type) -> Global {
-        if let Some(&known) = self.plain_types.get(&ty) {
+        self.vector_slot(ty).and_then(|slot| *slot).unwrap_or_else(|| self.uncommon_type(ty))
+    }
+
+    #[inline]
+    fn vector_slot(&mut self, ty: Type) -> Option<&mut Option<Global>> {
+        let (scalar, width) = match ty {
+            Type::Scalar(scalar) => (scalar, 1),
+            Type::Vector(scalar, width) => (scalar, width),
+            _ => return None,
+        };
+        Some(&mut self.vector_types[scalar as usize][usize::from(width % 4)])
+    }
+
+    #[inline(never)]
+    fn uncommon_type(&mut self, ty: Type) -> Global {
+        if let Some(known) = self.other_types.get(ty) {
             return known;
         }
         let lowered = self.shared_type(ty, None);
-        self.plain_types.insert(ty, lowered);
-        lowered
+        match self.vector_slot(ty) {
+            Some(slot) => *slot.insert(lowered),
+            None => self.other_types.put(ty, lowered),
+        }
     }
 
     /// The type of what lies in memory under `rules`, or of an image with a format.
+    #[inline]
     pub fn stored_type(
+        &mut self,
+        ty: Type,
+        rules: Option<Rules>,
+        format: Option<ImageFormat>,
+    ) -> Global {
+        if rules.is_none() && format.is_none() {
+            self.ty(ty)
+        } else {
+            self.qualified_type(ty, rules, format)
+        }
+    }
+
+    fn qualified_type(
         &mut self,
         ty: Type,
         rules: Option<Rules>,
@@ -53,11 +84,9 @@ impl GlobalLowerer<'_> {
     }
 
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Global) -> Global {
-        let globals = self.globals;
-        *self
-            .pointers
-            .entry((class, pointee))
-            .or_insert_with(|| globals.pointer_type(class, pointee))
+        let key = (class, pointee);
+        let known = self.pointers.get(key);
+        known.unwrap_or_else(|| self.pointers.put(key, self.globals.pointer_type(class, pointee)))
     }
 
     fn shared_type(&mut self, ty: Type, rules: Option<Rules>) -> Global {

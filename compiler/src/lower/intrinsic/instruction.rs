@@ -170,6 +170,13 @@ impl Lowerer<'_> {
     /// The operands, from the value of each argument.
     fn arrange(&mut self, instruction: &Instruction, values: &[Operand]) -> Parts {
         let mut operands = Parts::new();
+        let is_as_given = instruction.scope.is_none()
+            && instruction.operation.is_none()
+            && instruction.order.is_empty()
+            && instruction.last.is_none();
+        if is_as_given && matches!(instruction.output, Output::Returned) {
+            return Parts::from_slice(values);
+        }
         operands.extend(instruction.scope.map(|scope| self.uint(scope as u32)));
         operands.extend(instruction.operation.map(|operation| Operand::Literal(operation as u32)));
         operands.extend(instruction.order.iter().map(|&at| values[usize::from(at)]));
