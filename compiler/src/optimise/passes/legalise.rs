@@ -116,3 +116,43 @@ fn only_source(function: &Function, start: Operand, op: Op) -> Option<Operand> {
     // A pointer that was computed on one way here is not there on the others.
     found.filter(|found| !is_chosen || found.as_global().is_some())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::optimise::passes::remove_dead_code;
+    use crate::optimise::text::{World, check};
+
+    /// Reads through the handle of one of two resources.
+    fn choosing(first: &str, second: &str) -> String {
+        format!(
+            "%a: uint = ConvertPtrToU @Uniform/float/{first}
+             %b: uint = ConvertPtrToU @Uniform/float/{second}
+             %c: uint = Select undef:bool %a %b
+             %s: {{int,uint}} = CompositeConstruct 0i %c
+             %h: uint = CompositeExtract %s 1
+             %p: *Uniform/float = ConvertUToPtr %h
+             %x: float = Load %p
+             ReturnValue %x"
+        )
+    }
+
+    fn legalise_and_clean(cx: &Context, function: &mut Function) {
+        legalise(cx, function);
+        remove_dead_code(cx, function);
+    }
+
+    #[test]
+    fn a_handle_is_followed_through_composites_and_choices() {
+        let expected = "%x: float = Load @Uniform/float/fog\nReturnValue %x";
+        check(legalise_and_clean, &choosing("fog", "fog"), expected);
+    }
+
+    #[test]
+    fn a_choice_between_two_resources_stays_illegal() {
+        let world = World::default();
+        let mut function = world.parse(&choosing("fog", "haze"));
+        legalise_and_clean(&world.context(), &mut function);
+        assert!(!is_legal(&world.context(), &function));
+    }
+}
