@@ -210,6 +210,11 @@ pub struct LanguageOptions {
     pub relax_set_binding_limits: bool,
     /// In the blocks of GLSL too, a vector need only keep within 16 bytes.
     pub hlsl_offsets: bool,
+    /// In GLSL, a missing `#extension` or default precision is only a warning, as are words after
+    /// a directive.
+    pub lenient: bool,
+    /// Outputs of GLSL, by name, that the next stage does not read. They become plain globals.
+    pub unread_outputs: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -218,6 +223,16 @@ pub struct RelaxedRules {
     pub uniform_block: Option<(String, u32, u32)>,
     /// The name and set of the blocks of atomic counters.
     pub counter_block: Option<(String, u32)>,
+    /// Blocks, by name, that are to be of another kind than the source says.
+    pub backings: Vec<(String, Backing)>,
+}
+
+/// Where the data of a block comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Backing {
+    Uniform,
+    Buffer,
+    PushConstant,
 }
 
 /// The kinds of resource whose bindings can be shifted.
@@ -262,6 +277,11 @@ pub struct InterfaceOptions {
     pub source_entry_point: Option<String>,
     pub auto_bindings: bool,
     pub auto_locations: bool,
+    /// Each kind of resource has automatic bindings of its own, as in OpenGL.
+    pub bindings_by_kind: bool,
+    /// The first automatic location of OpenGL's loose uniforms, and those of some by name.
+    pub first_uniform_location: u32,
+    pub uniform_locations: Vec<(String, u32)>,
     pub shifts: Vec<BindingShift>,
     /// The set of resources that name none, in one stage or in all.
     pub default_sets: Vec<(Option<Stage>, u32)>,

@@ -48,15 +48,13 @@ fn vulkan_kind(types: &Types, variable: &Variable) -> Option<ResourceKind> {
 
 /// A shift for one set beats one for all sets, and a later one an earlier.
 fn shift(options: &InterfaceOptions, stage: Stage, kind: ResourceKind, set: u32) -> u32 {
-    let find = |kind, set| {
+    let find = |set| {
         let shifts = options.shifts.iter().rev();
         shifts
             .filter(|shift| shift.stage.is_none_or(|only| only == stage))
             .find(|shift| shift.kind == kind && shift.set == set)
     };
-    let of = |kind| find(kind, Some(set)).or(find(kind, None));
-    let fallback = || of(ResourceKind::Texture).filter(|_| kind == ResourceKind::CombinedSampler);
-    of(kind).or_else(fallback).map_or(0, |shift| shift.by)
+    find(Some(set)).or(find(None)).map_or(0, |shift| shift.by)
 }
 
 impl Variables<'_> {
@@ -78,7 +76,7 @@ impl Variables<'_> {
         };
         let assigns_all = rules.unbound == Unbound::Assigned;
         let mut taken = FxHashSet::default();
-        let mut unbound: Vec<(&mut Entry, u32, u32)> = Vec::new();
+        let mut unbound: Vec<(&mut Entry, _, u32)> = Vec::new();
 
         for entry in self.entries.values_mut().filter(|entry| entry.variable.is_descriptor(types)) {
             let name = || entry.variable.display_name(types);
@@ -101,6 +99,7 @@ impl Variables<'_> {
                 continue;
             };
             let base = shift(options, stage, kind, set);
+            let pool = (set, options.bindings_by_kind.then_some(kind));
             match entry.variable.qualifiers.value(Binding) {
                 Some(binding) => {
                     let first = binding.saturating_add(base);
@@ -110,13 +109,13 @@ impl Variables<'_> {
                     if options.auto_bindings || assigns_all {
                         taken.extend(
                             (first..first.saturating_add(span(&entry.variable)))
-                                .map(|binding| (set, binding)),
+                                .map(|binding| (pool, binding)),
                         );
                     }
                 }
                 None if options.auto_bindings || assigns_all => {
                     let is_wanted = entry.is_live() || assigns_all && !entry.is_implied();
-                    unbound.extend(is_wanted.then_some((entry, set, base)))
+                    unbound.extend(is_wanted.then_some((entry, pool, base)))
                 }
                 None if rules.unbound == Unbound::Zero => {}
                 None if entry.variable.block(types).is_some()
@@ -132,10 +131,11 @@ impl Variables<'_> {
         }
 
         unbound.sort_by_key(|(entry, ..)| !entry.variable.qualifiers.has(DescriptorSet));
-        for (entry, set, base) in unbound {
+        for (entry, pool, base) in unbound {
             let span = span(&entry.variable);
-            let run =
-                |first: u32| (first..first.saturating_add(span)).map(move |binding| (set, binding));
+            let run = |first: u32| {
+                (first..first.saturating_add(span)).map(move |binding| (pool, binding))
+            };
             let first = (base..u32::MAX)
                 .find(|&first| run(first).all(|slot| !taken.contains(&slot)))
                 .unwrap_or(base);

@@ -151,7 +151,7 @@ impl Variables<'_> {
             .into_iter()
             .chain(loose_uniforms)
         {
-            self.locate(storage, stage, options.auto_locations, report);
+            self.locate(storage, stage, options, report);
         }
     }
 
@@ -159,7 +159,7 @@ impl Variables<'_> {
         &mut self,
         storage: StorageClass,
         stage: Stage,
-        is_automatic: bool,
+        options: &InterfaceOptions,
         report: &mut Report,
     ) {
         let types = &self.store.types;
@@ -201,9 +201,10 @@ impl Variables<'_> {
             }
         }
 
-        let mut next = 0u32;
+        let is_uniform = storage == StorageClass::UniformConstant;
+        let mut next = if is_uniform { options.first_uniform_location } else { 0 };
         for entry in unplaced {
-            if !is_automatic {
+            if !options.auto_locations {
                 // A task's own memory needs none.
                 if !types.contains_opaque(entry.variable.ty)
                     && !has(types, &entry.variable, DecorationKind::PerTaskNV)
@@ -215,13 +216,19 @@ impl Variables<'_> {
                 }
                 continue;
             }
+            let name = &types.symbols[entry.variable.name];
+            let given = options.uniform_locations.iter().rfind(|row| is_uniform && row.0 == name);
+            if let Some(&(_, location)) = given {
+                entry.decorate(Location, &[location]);
+                continue;
+            }
             let count = count(types, &entry.variable, stage);
             let is_in_the_way = |claim: &Claim, first: u32| {
                 overlap(&claim.locations, &(first..first.saturating_add(count)))
             };
-            while let Some(claim) = claimed.iter().find(|claim| {
-                storage != StorageClass::UniformConstant && is_in_the_way(claim, next)
-            }) {
+            while let Some(claim) =
+                claimed.iter().find(|claim| !is_uniform && is_in_the_way(claim, next))
+            {
                 next = claim.locations.end;
             }
             entry.decorate(Location, &[next]);

@@ -68,6 +68,8 @@ pub struct Linked<'db> {
     /// What a pipeline sees: the variables in their final form, the specialization constants, and
     /// the stage's modes.
     pub variables: Vec<Id<Variable>>,
+    /// The inputs among them that no reached code names.
+    pub unread: Vec<Id<Variable>>,
     pub constants: Vec<Constant>,
     pub pipeline: Pipeline,
     /// Those of the earlier stages too, but for the preprocessor's.
@@ -171,6 +173,7 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     Linked {
         program: Some(Program::new(db, module, routines, code)),
         variables: variables.ids().collect(),
+        unread: variables.unread_inputs().collect(),
         constants,
         pipeline: shader.pipeline,
         problems: report.0,

@@ -261,6 +261,11 @@ impl<'a> Variables<'a> {
         self.entries.values().map(|entry| entry.id)
     }
 
+    pub fn unread_inputs(&self) -> impl Iterator<Item = Id<Variable>> {
+        let inputs = self.entries.values().filter(|it| it.variable.storage == StorageClass::Input);
+        inputs.filter(|entry| !entry.is_live()).map(|entry| entry.id)
+    }
+
     /// A module with these variables and nothing else yet.
     pub fn module(&self, lowerer: &mut GlobalLowerer) -> Module {
         let mut module = Module::new(lowerer.settings.target);

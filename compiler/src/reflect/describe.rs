@@ -24,6 +24,7 @@ pub fn describe(db: &dyn Db, linked: &Linked, stage: Stage, words: &[u32]) -> Re
         variables().filter_map(|variable| descriptor(types, variable)).collect();
     descriptors.sort_by_key(|descriptor| (descriptor.set, descriptor.binding));
     let entry = linked.program.and_then(|program| program.module(db).entry.as_ref());
+    let unread = linked.unread.iter().map(|&id| &store.declarations.variables[id]);
     let preamble = preamble(words);
     let declared = |opcode| {
         let operands = preamble.lines().filter_map(|line| line.trim().strip_prefix(opcode));
@@ -39,6 +40,7 @@ pub fn describe(db: &dyn Db, linked: &Linked, stage: Stage, words: &[u32]) -> Re
         specialization_constants: specialization_constants(types, linked),
         inputs: slots(types, stored_in(StorageClass::Input), stage),
         outputs: slots(types, stored_in(StorageClass::Output), stage),
+        unread_inputs: slots(types, unread, stage),
         workgroup_size: workgroup_size(types, &linked.pipeline),
         capabilities: declared("OpCapability "),
         extensions: declared("OpExtension "),

@@ -4,6 +4,7 @@
 //! stripped of names. It lists what the source declares, of which an optimised module may keep less.
 
 mod describe;
+mod matching;
 
 pub(crate) use describe::describe;
 
@@ -23,6 +24,9 @@ pub struct Reflection {
     /// By location, without the built-in ones.
     pub inputs: Vec<Slot>,
     pub outputs: Vec<Slot>,
+    /// Those of the inputs that the shader never reads.
+    #[serde(skip)]
+    pub unread_inputs: Vec<Slot>,
     pub workgroup_size: Option<[Dimension; 3]>,
     /// As SPIR-V names them.
     pub capabilities: Vec<String>,
