@@ -6,10 +6,9 @@
 //                                             or shadow (an array of float depths)
 //   push FILE                                 sets the push constants
 //   dispatch COMPUTE X Y                      makes a pipeline, to run X by Y workgroups
-//   draw VERTEX FRAGMENT COUNT                makes a pipeline, to draw COUNT vertices on the
-//   target run                                       restores all bytes, runs the pipeline, prints
-//   seconds save SET BINDING FILE                     writes what the last run left there, prints a
-//   line
+//   draw VERTEX FRAGMENT COUNT                makes a pipeline, to draw COUNT vertices
+//   run                                       restores all bytes, runs it, and prints the seconds
+//   save SET BINDING FILE                     writes what the run left there, and prints a line
 //
 // Everything is bound before the first pipeline is made. Any failure ends the program.
 #define _POSIX_C_SOURCE 200809L

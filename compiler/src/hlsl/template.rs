@@ -8,6 +8,7 @@ use super::words::Words;
 use crate::base::{Id, Symbol};
 use crate::tree::{Binding, Signature};
 use crate::types::Constant;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
@@ -42,7 +43,7 @@ pub struct Surroundings {
     /// The innermost instance of a struct template around it.
     pub within: Option<Id<Instance>>,
     /// The functions that were declared before it. None while it is typed where it stands.
-    pub functions: Option<Box<[Id<Signature>]>>,
+    pub functions: Option<Arc<[Id<Signature>]>>,
     pub row_major: bool,
 }
 

@@ -24,8 +24,10 @@ pub enum Ty {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Component {
     pub scalar: Scalar,
-    /// `half` or a `min16` type that has 32 bits. Only overloads can tell.
+    /// `half` or a `min16` type that has 32 bits.
     pub is_minimum: bool,
+    /// Of those, a `min16` type, with which a driver may compute in fewer.
+    pub is_relaxed: bool,
     /// An enum is its integer, to all but conversions and overloads.
     pub enumeration: Option<Id<Enumeration>>,
 }
@@ -142,14 +144,15 @@ impl Component {
     pub const INT: Component = Component::of(Scalar::I32);
     pub const UINT: Component = Component::of(Scalar::U32);
     pub const FLOAT: Component = Component::of(Scalar::F32);
+    pub const HALF: Component = Component { is_minimum: true, ..Component::FLOAT };
     pub const DOUBLE: Component = Component::of(Scalar::F64);
 
     pub const fn of(scalar: Scalar) -> Component {
-        Component { scalar, is_minimum: false, enumeration: None }
+        Component { scalar, is_minimum: false, is_relaxed: false, enumeration: None }
     }
 
     pub const fn minimum(scalar: Scalar) -> Component {
-        Component { is_minimum: true, ..Component::of(scalar) }
+        Component { is_minimum: true, is_relaxed: true, ..Component::of(scalar) }
     }
 
     /// Two operands meet in the higher.
@@ -157,7 +160,7 @@ impl Component {
         let bits = if self.is_minimum { 24 } else { self.scalar.bits() };
         match self.scalar {
             Scalar::Bool => 0,
-            scalar if scalar.is_float() => 20 + bits / 8,
+            scalar if scalar.is_float() => 20 + bits / 8 - u8::from(self.is_relaxed),
             scalar => bits / 4 + u8::from(scalar.is_unsigned()),
         }
     }

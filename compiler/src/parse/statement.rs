@@ -60,7 +60,7 @@ where
             Token::FOR => self.for_loop(),
             Token::WHILE => self.while_loop(),
             Token::DO => self.do_loop(),
-            Token::SWITCH => self.switch(),
+            Token::SWITCH => self.own_statement().unwrap_or_else(|| self.switch()),
             Token::CASE | Token::DEFAULT => self.case(),
             _ => self.simple_statement(),
         };
@@ -132,6 +132,11 @@ where
 
     fn switch(&mut self) -> StmtKind<G> {
         let selector = self.header_expression();
+        self.cases(selector)
+    }
+
+    /// What follows the header of a `switch`.
+    pub fn cases(&mut self, selector: ExprId<G>) -> StmtKind<G> {
         StmtKind::Switch { selector, statements: self.braced().0 }
     }
 

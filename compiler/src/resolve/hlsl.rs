@@ -25,7 +25,6 @@ use indexmap::IndexMap;
 use reach::Reach;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use salsa::plumbing::{AsId, FromId};
-use std::borrow::Cow;
 
 /// The language and version of `OpSource`.
 const SOURCE: [u32; 2] = [5, 500];
@@ -65,8 +64,12 @@ struct HlslWalk<'db> {
     shared: Option<(Context, SharedContext<'db>)>,
     globals: Symbol,
     reach: Reach<'db>,
+    /// Those of the last part, for their memory.
+    names: Vec<Symbol>,
     types: FxHashSet<Symbol>,
     templates: FxHashSet<Symbol>,
+    /// The global types that have the name of a built-in one.
+    hiding: Vec<Symbol>,
     /// What definitions have asked for, in order, each with the item that did so first.
     requests: IndexMap<Binding, u32, FxBuildHasher>,
 }
@@ -107,16 +110,13 @@ impl<'db> HlslWalk<'db> {
         let own = &parsed.syntax.names[part.names.clone()];
         let is_variable =
             matches!(parsed.syntax.declarations[part.declaration], Declaration::Variables(_));
-        let mut names = Cow::Borrowed(own);
-        if is_variable || !around.is_empty() {
-            names.to_mut().extend(around.iter().chain(is_variable.then_some(&self.globals)));
-        }
-        if !self.reach.is_empty() {
-            names = self.reach.from(&names, &part.selected).into();
-        }
+        let mut names = std::mem::take(&mut self.names);
+        names.clear();
+        names.extend(own.iter().chain(around).chain(is_variable.then_some(&self.globals)));
+        self.reach.extend(&mut names, &part.selected);
         self.context.known = origin.known;
         let typed = self.define(index, Item::from_id(origin.item), &names, task);
-        self.context.known = None;
+        (self.context.known, self.names) = (None, names);
         self.reach.note(part, own, &typed.declared);
     }
 
@@ -126,7 +126,7 @@ impl<'db> HlslWalk<'db> {
             names.iter().copied().filter(|name| set.contains(name)).collect()
         };
         let known = Known {
-            types: among(&ambiguous.types, &self.types),
+            types: [among(&ambiguous.types, &self.types), self.hiding.clone()].concat(),
             templates: among(&ambiguous.templates, &self.templates),
         };
         (known != Known::default()).then(|| self.walk.db.store().hlsl.known.intern(known))
@@ -144,6 +144,15 @@ impl<'db> HlslWalk<'db> {
             let task =
                 Task::Part { index: at, is_entry: entries.note(symbols, index, parsed, part) };
             self.define_part(index, origin, parsed, at, &[], task);
+        }
+        for &name in &parsed.declared.types {
+            let is_global = || !self.walk.scope.declarations(name).is_empty();
+            if words::find_type(&symbols[name]).is_some()
+                && is_global()
+                && !self.hiding.contains(&name)
+            {
+                self.hiding.push(name);
+            }
         }
     }
 
@@ -196,9 +205,11 @@ pub(super) fn resolve<'db>(
         context: Context { options, row_major: options.row_major, known: None, task },
         shared: None,
         globals: db.store().types.symbols.intern(GLOBALS),
+        names: Vec::new(),
         reach: Reach::new(db.store()),
         types: FxHashSet::default(),
         templates: FxHashSet::default(),
+        hiding: Vec::new(),
         requests: IndexMap::default(),
     };
     let mut entries = Entries::new(db, language);

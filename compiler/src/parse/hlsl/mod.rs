@@ -30,8 +30,8 @@ pub struct State {
     /// See [`syntax::Function::is_deferred`].
     is_deferred: bool,
     parts: Vec<Part>,
-    /// Those of the current declaration that are parts of their own, each with its path.
-    methods: Vec<(DeclarationId, Symbol)>,
+    /// The members of the current declaration that are parts, each with its path.
+    later: Vec<(DeclarationId, Symbol)>,
     /// See [`Part`].
     selected: Vec<Symbol>,
     members: Vec<Symbol>,

@@ -51,14 +51,21 @@ impl Parser<'_> {
         self.out.declarations.len() - 1
     }
 
-    /// Adds a declaration, and then the methods in it that have bodies.
+    /// Adds a member that is typed on its own, after the current declaration.
+    pub fn add_later_part(&mut self, member: Declaration) -> DeclarationId {
+        let id = self.add_declaration(member);
+        self.state.later.push((id, self.symbols.intern(&self.state.path)));
+        id
+    }
+
+    /// Adds a declaration, and then those of its members that are parts.
     fn add_parts(&mut self, read: impl FnOnce(&mut Self) -> Declaration) {
         let first_name = self.out.names.len();
         self.named.clear();
         let declaration = read(self);
-        let mut methods = take(&mut self.state.methods);
+        let mut later = take(&mut self.state.later);
         if matches!(declaration, Declaration::Broken(_)) {
-            methods.clear();
+            later.clear();
         }
         let part = Part {
             declaration: self.add_declaration(declaration),
@@ -67,10 +74,10 @@ impl Parser<'_> {
             selected: take(&mut self.state.selected),
             members: take(&mut self.state.members),
         };
-        let method = |(declaration, path)| Part { declaration, path, ..part.clone() };
-        let methods: Vec<Part> = methods.into_iter().map(method).collect();
+        let member = |(declaration, path)| Part { declaration, path, ..part.clone() };
+        let later: Vec<Part> = later.into_iter().map(member).collect();
         self.state.parts.push(part);
-        self.state.parts.extend(methods);
+        self.state.parts.extend(later);
     }
 
     /// Notes a name that a struct or an enum declares, which a template declares only once it is

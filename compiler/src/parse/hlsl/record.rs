@@ -1,7 +1,7 @@
 //! Structs, enums and buffers.
 
+use super::Parser;
 use super::syntax::{BaseType, Buffer, Declaration, DeclarationId, Enum, Modifiers, Name, Struct};
-use super::{Parser, problems};
 use crate::hlsl::words::Words;
 use crate::lex::Token;
 
@@ -21,6 +21,8 @@ impl Parser<'_> {
 
     /// After `struct`, `class` or `interface`.
     pub fn structure(&mut self) -> BaseType {
+        // Such as `[raypayload]`, which asks only for checks.
+        self.attributes(&mut Vec::new());
         let Some(name) = self.type_name() else { return self.path() };
         self.note_member(name);
         let bases =
@@ -41,8 +43,7 @@ impl Parser<'_> {
     fn add_member(&mut self, member: Declaration) -> DeclarationId {
         match &member {
             Declaration::Function(function) if function.body.is_some() && !function.is_deferred => {
-                let path = self.symbols.intern(&self.state.path);
-                self.state.methods.push((self.out.declarations.len(), path));
+                return self.add_later_part(member);
             }
             Declaration::Function(function) => self.note_member(function.name),
             Declaration::Template(template) => self.note_member(template.name),
@@ -100,18 +101,16 @@ impl Parser<'_> {
         let is_texture = self.word() == "tbuffer";
         self.advance();
         let name = if self.token.is_name() { self.label() } else { self.no_name() };
-        let (annotations, mut members) = (self.annotations(), Vec::new());
+        let (annotations, mut members, mut types) = (self.annotations(), Vec::new(), Vec::new());
         for member in self.members() {
             match member {
                 Declaration::Variables(variables) => members.push(variables),
-                _ => self.report(
-                    name.token,
-                    problems::unsupported("functions and typedefs in a buffer"),
-                ),
+                Declaration::Typedef(_) => types.push(self.add_declaration(member)),
+                _ => _ = self.add_later_part(member),
             }
         }
         let instance =
             (self.token.is_name() && self.peek(1) == Token::SEMICOLON).then(|| self.name());
-        Buffer { modifiers, is_texture, name, annotations, members, instance }
+        Buffer { modifiers, is_texture, name, annotations, types, members, instance }
     }
 }

@@ -49,12 +49,15 @@ impl Rules<Hlsl> for Parser<'_> {
     }
 
     fn own_statement(&mut self) -> Option<StmtKind> {
-        if self.token == Token::IF {
-            return self.selection_with_variable();
+        match self.token {
+            Token::IF => self.selection_with_variable(Self::branches),
+            Token::SWITCH => self.selection_with_variable(Self::cases),
+            _ => {
+                let (token, mut attributes) = (self.index(), Vec::new());
+                self.attributes(&mut attributes);
+                Some(self.attributed(token, attributes))
+            }
         }
-        let (token, mut attributes) = (self.index(), Vec::new());
-        self.attributes(&mut attributes);
-        Some(self.attributed(token, attributes))
     }
 
     fn cast(&mut self) -> Option<ExprId> {
@@ -169,8 +172,11 @@ impl Parser<'_> {
         self.add(ExprKind::Cast(ty, operand), token)
     }
 
-    /// `if (T x = value) ...` is `{ T x = value; if (x) ... }`.
-    fn selection_with_variable(&mut self) -> Option<StmtKind> {
+    /// `if (T x = value) ...` is `{ T x = value; if (x) ... }`, and likewise a `switch`.
+    fn selection_with_variable(
+        &mut self,
+        rest: fn(&mut Self, ExprId) -> StmtKind,
+    ) -> Option<StmtKind> {
         let (start, token) = (self.at, self.index());
         self.seek(start + 2);
         let declares = self.is_declaration();
@@ -178,12 +184,12 @@ impl Parser<'_> {
         declares.then_some(())?;
         let Some(Declaration::Variables(variables)) = self.header(Self::condition_variable) else {
             let condition = self.hole();
-            return Some(self.branches(condition));
+            return Some(rest(self, condition));
         };
         let name = variables.declarators[0].name;
         let condition = self.add(ExprKind::Name(name.symbol), name.token);
         let declaration = StmtKind::Declaration(Declaration::Variables(variables).into());
-        let statements = [declaration, self.branches(condition)]
+        let statements = [declaration, rest(self, condition)]
             .map(|kind| self.out.stmts.push(Stmt { kind, token }));
         Some(StmtKind::Block { statements: self.out.stmt_lists.push(&statements), end: token })
     }

@@ -49,7 +49,7 @@ impl<'a> Parser<'a> {
 
     /// The modifier at `at`, unless it is used as a name there.
     pub fn modifier_at(&self, at: usize) -> Option<Words> {
-        let is_followed = self.token_at(at + 1).is_word();
+        let is_followed = self.token_at(at + 1).is_word() || self.token_at(at + 1) == Token::SCOPE;
         is_followed.then(|| words::find_modifier(self.text_of(self.token_at(at))))?
     }
 

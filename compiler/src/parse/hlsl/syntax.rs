@@ -168,6 +168,8 @@ pub struct Buffer {
     pub is_texture: bool,
     pub name: Name,
     pub annotations: Annotations,
+    /// Its typedefs. Its functions and the buffers in it are parts of their own.
+    pub types: Vec<DeclarationId>,
     pub members: Vec<Variables>,
     /// As in GLSL, which glslang allows.
     pub instance: Option<Name>,

@@ -25,28 +25,22 @@ impl<'a> Reach<'a> {
         Reach { store, leads: FxHashMap::default(), everywhere: Vec::new() }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.leads.is_empty() && self.everywhere.is_empty()
-    }
-
-    /// `names` and all that they lead to. Of `selected`, only what they lead to.
-    pub fn from(&self, names: &[Symbol], selected: &[Symbol]) -> Vec<Symbol> {
-        let members = selected.iter().filter_map(|name| self.leads.get(name)).flatten();
-        let mut seen = FxHashSet::default();
-        let mut found: Vec<Symbol> = names
-            .iter()
-            .chain(members)
-            .chain(&self.everywhere)
-            .copied()
-            .filter(|&it| seen.insert(it))
-            .collect();
-        let mut next = 0;
-        while let Some(name) = found.get(next) {
-            let leads = self.leads.get(name).into_iter().flatten();
-            found.extend(leads.filter(|&&it| seen.insert(it)));
+    /// Adds all that `names` and `selected` lead to.
+    pub fn extend(&self, names: &mut Vec<Symbol>, selected: &[Symbol]) {
+        let (own, mut seen) = (names.len(), FxHashSet::default());
+        let mut add = |names: &mut Vec<Symbol>, more: &[Symbol]| {
+            if seen.is_empty() && !more.is_empty() {
+                seen.extend(names[..own].iter().copied());
+            }
+            names.extend(more.iter().filter(|&&name| seen.insert(name)));
+        };
+        add(names, &self.everywhere);
+        selected.iter().filter_map(|name| self.leads.get(name)).for_each(|more| add(names, more));
+        let mut next = if self.leads.is_empty() { names.len() } else { 0 };
+        while let Some(name) = names.get(next) {
+            self.leads.get(name).inspect(|more| add(names, more));
             next += 1;
         }
-        found
     }
 
     /// The names that code which stands there needs without spelling them.

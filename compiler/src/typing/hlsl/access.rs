@@ -88,7 +88,10 @@ impl Checker<'_> {
             Ty::Numeric(_, shape) => {
                 vector_lanes(text, shape.count()).map(|lanes| self.swizzle(base, &lanes))
             }
-            _ if text == "mips" && self.texture_of(base).is_some_and(|it| it.0.has_levels()) => {
+            _ if self.texture_of(base).is_some_and(|(it, _)| {
+                text == "mips" && it.has_levels() || text == "sample" && it.multisampled
+            }) =>
+            {
                 Some(self.add_virtual(Virtual::Mips(base, None), Ty::Void))
             }
             _ => self.field_of(base, name).or_else(|| self.static_of(base.ty, text)),

@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use super::value::Value;
-use crate::hlsl::types::{BitField, Ty};
+use crate::hlsl::types::BitField;
 use crate::types::BinaryOp::{BitAnd, BitOr, ShiftLeft, ShiftRight};
 use crate::types::arithmetic;
 
@@ -23,7 +23,7 @@ impl Checker<'_> {
             [spare - field.offset, spare].map(|count| self.integer_like(unit, count.into()));
         let raised = self.binary(ShiftLeft, unit, up);
         let bits = self.binary(ShiftRight, raised, down);
-        if bits.ty == Ty::Error { bits } else { bits.seen_as(field.ty) }
+        self.cast(bits, field.ty)
     }
 
     /// What `unit` is with this value in the bit-field.
@@ -31,6 +31,7 @@ impl Checker<'_> {
         let mask = u64::MAX >> (64 - field.width) << field.offset;
         let [offset, own, others] =
             [field.offset.into(), mask, !mask].map(|bits| self.integer_like(unit, bits));
+        let value = self.cast(value, unit.ty);
         let raised = self.binary(ShiftLeft, value, offset);
         let (new, old) = (self.binary(BitAnd, raised, own), self.binary(BitAnd, unit, others));
         self.binary(BitOr, old, new)

@@ -16,11 +16,15 @@ use crate::spirv::StorageClass;
 use crate::tree::{Binding, LocalId};
 use crate::types::{self, Scalar, Type};
 
+/// The parser limits each expression, but not those that stand in one another's types.
+const MAX_DEPTH: u32 = 8192;
+
 impl Checker<'_> {
     /// Any expression. The effects of a place are left for what reads or writes it.
     pub fn expr(&mut self, id: s::ExprId) -> Value {
         let s::Expr { kind, token } = self.syntax.exprs[id];
         self.at(token, |checker| match kind {
+            _ if checker.budget.depth > MAX_DEPTH => checker.fail(problems::nested_too_deeply()),
             s::ExprKind::Name(name) => checker.name(name),
             s::ExprKind::Literal(scalar, bits) => checker.literal(scalar, bits),
             s::ExprKind::Index(base, index) => {
@@ -115,6 +119,11 @@ impl Checker<'_> {
 
     pub fn constructor(&mut self, ty: Ty, arguments: List) -> Value {
         match self.arguments(arguments)[..] {
+            [] if self.tables.as_record(ty).is_some_and(|it| it.is_complete)
+                && !self.tables.is_unsized(ty) =>
+            {
+                self.zero(ty)
+            }
             [only] => self.cast(only, ty),
             ref pieces => self.build(ty, pieces),
         }

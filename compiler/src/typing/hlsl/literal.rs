@@ -42,7 +42,7 @@ impl Checker<'_> {
     pub fn literal(&mut self, scalar: Scalar, bits: u64) -> Value {
         match scalar {
             Scalar::F16 => {
-                let half = self.sized_component(Component::minimum(Scalar::F32));
+                let half = self.sized_component(Component::HALF);
                 self.filled(Ty::scalar(half), f64::from_bits(bits))
             }
             _ if scalar.is_float() => {

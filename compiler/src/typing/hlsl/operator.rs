@@ -131,6 +131,7 @@ impl Checker<'_> {
 
     pub fn increment(&mut self, op: BinaryOp, postfix: bool, target: s::ExprId) -> Value {
         let target = self.expr(target);
+        let target = self.as_place(target);
         let Some(component) = target.ty.component().filter(|&it| it == it.promoted()) else {
             return self.invalid_operand(if op == Add { "++" } else { "--" }, target.ty);
         };
@@ -156,7 +157,8 @@ impl Checker<'_> {
         target: s::ExprId,
         value: s::ExprId,
     ) -> Value {
-        let (target, value) = (self.expr(target), self.value(value));
+        let target = self.expr(target);
+        let (target, value) = (self.as_place(target), self.value(value));
         if !self.check_writable(target) {
             return self.hole();
         }

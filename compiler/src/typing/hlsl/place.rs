@@ -25,7 +25,7 @@ pub(super) enum Virtual {
     Bits(Value, BitField),
     /// A swizzle of a matrix, whose components are held.
     Scattered(Values),
-    /// `texture.mips`, and then with its level.
+    /// `texture.mips` or `texture.sample`, and then with its level or sample.
     Mips(Value, Option<Value>),
     /// Some dimensions of an array of resources, which Vulkan has with only one: that array, and
     /// the index at which they start.
@@ -233,6 +233,27 @@ impl<'a> Checker<'a> {
                 Some(&self.declarations.variables[id])
             }
             _ => None,
+        }
+    }
+
+    /// An assignment or a prefix `++` is the place that it writes. Anything else is itself.
+    pub fn as_place(&mut self, value: Value) -> Value {
+        let mut expr = self[value];
+        match &mut expr.kind {
+            ExprKind::Assign { target, .. }
+            | ExprKind::Increment { postfix: false, target, .. } => {
+                *target = self.pinned(*target);
+                let place = value.at(*target);
+                self.effects.push(self.out.body.exprs.push(expr));
+                place
+            }
+            &mut ExprKind::Comma(first, last)
+                if matches!(self[value.at(last)].kind, ExprKind::Assign { .. }) =>
+            {
+                self.effects.push(first);
+                self.as_place(value.at(last))
+            }
+            _ => value,
         }
     }
 

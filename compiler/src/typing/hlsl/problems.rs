@@ -19,8 +19,9 @@ crate::base::problem::problems! {
     Error index_type(ty) = "an index must be a scalar, not `{ty}`";
     Error index_out_of_range(index, ty) = "index {index} is out of range for `{ty}`";
     Error unknown_member(name, ty) = "`{ty}` has no member `{name}`";
-    Error incomplete_mips() = "`mips` takes a level and then a position, as in `t.mips[0][p]`";
+    Error incomplete_mips() = "`mips` and `sample` take a number and then a position, as in `t.mips[0][p]`";
     Error component_count(ty, wanted, given) = "`{ty}` needs {wanted} components, but {given} are given";
+    Error nested_too_deeply() = "this expression nests too deeply", "split it into several statements";
     Error misplaced_list() = "a list in braces can only be an initializer";
 
     Error unknown_method(name, ty) = "`{ty}` has no method `{name}`";

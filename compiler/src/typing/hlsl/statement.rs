@@ -7,7 +7,7 @@ use crate::hlsl::types::Ty;
 use crate::options::{HlslVersion, Stage};
 use crate::parse::hlsl::syntax::{self as s, Jump};
 use crate::tree::{Binding, ExprId, Stmt, StmtKind};
-use crate::types::arithmetic;
+use crate::types::{Type, arithmetic};
 use crate::typing::switch::Cases;
 
 /// The attributes of selections and loops, each with its bit of SPIR-V's control mask.
@@ -135,11 +135,10 @@ impl<'a> Checker<'a> {
 
     /// Gives the variables that outlive the loop, as they do in DXC before HLSL 2021.
     fn loop_start(&mut self, init: s::StmtId) -> Vec<(Symbol, Binding)> {
-        let outer = self.locals.names().count();
+        let lasts = !self.follows_glslang() && !self.has_version(HlslVersion::V2021);
+        let outer = lasts.then(|| self.locals.names().count());
         self.statement(init, &[]);
-        if self.follows_glslang() || self.has_version(HlslVersion::V2021) {
-            return Vec::new();
-        }
+        let Some(outer) = outer else { return Vec::new() };
         self.locals
             .names()
             .skip(outer)
@@ -180,8 +179,7 @@ impl<'a> Checker<'a> {
         statements: List,
         attributes: &[s::Attribute],
     ) -> StmtKind {
-        let (syntax, control, selector) =
-            (self.syntax, self.hint(attributes, SELECTION_HINTS), self.value(selector));
+        let (control, selector) = (self.hint(attributes, SELECTION_HINTS), self.value(selector));
         let is_wide = selector
             .ty
             .component()
@@ -191,28 +189,56 @@ impl<'a> Checker<'a> {
         let mut cases = Cases::default();
         self.switch_depth += 1;
         self.locals.enter();
-        for &id in &syntax.stmt_lists[statements] {
-            let s::Stmt { ref kind, token } = syntax.stmts[id];
-            let problem = match *kind {
-                s::StmtKind::Case(None) => (!cases.label(None)).then(problems::duplicate_label),
-                s::StmtKind::Case(Some(label)) => {
-                    let value = self.integer_constant(label, "a `case` label", i64::MIN..=i64::MAX);
-                    let value = value.zip(self[selector].ty.scalar());
-                    let value =
-                        value.map(|(value, scalar)| arithmetic::integer(scalar, value as u64));
-                    cases.open();
-                    (value.is_some() && !cases.label(value)).then(problems::duplicate_label)
-                }
-                _ => {
-                    let body = self.collect(|checker| checker.statement(id, &[]));
-                    (!cases.extend(body)).then(problems::statement_before_label)
-                }
-            };
-            problem.into_iter().for_each(|problem| self.report_at(token, problem));
-        }
+        self.cases(statements, self[selector].ty, &mut cases);
         self.locals.leave();
         self.switch_depth -= 1;
         StmtKind::Switch { selector: selector.id, cases: cases.finish(), control }
+    }
+
+    /// Whether a label stands in it, in nothing but braces.
+    fn has_label(&self, id: s::StmtId) -> bool {
+        match self.syntax.stmts[id].kind {
+            s::StmtKind::Block { statements, .. } => {
+                self.syntax.stmt_lists[statements].iter().any(|&it| self.has_label(it))
+            }
+            ref kind => matches!(kind, s::StmtKind::Case(_)),
+        }
+    }
+
+    fn cases(&mut self, statements: List, ty: Type, cases: &mut Cases) {
+        let syntax = self.syntax;
+        for &id in &syntax.stmt_lists[statements] {
+            let s::Stmt { ref kind, token } = syntax.stmts[id];
+            let is_new = match *kind {
+                s::StmtKind::Case(None) => cases.label(None),
+                s::StmtKind::Case(Some(label)) => {
+                    let value = self.integer_constant(label, "a `case` label", i64::MIN..=i64::MAX);
+                    let value = value
+                        .zip(ty.scalar())
+                        .map(|(value, scalar)| arithmetic::integer(scalar, value as u64));
+                    cases.open();
+                    value.is_none() || cases.label(value)
+                }
+                s::StmtKind::Block { statements, .. } if self.has_label(id) => {
+                    self.locals.enter();
+                    self.cases(statements, ty, cases);
+                    self.locals.leave();
+                    continue;
+                }
+                _ => {
+                    // What precedes all labels never runs, but it may declare variables.
+                    if !cases.extend(self.collect(|checker| checker.statement(id, &[])))
+                        && self.follows_glslang()
+                    {
+                        self.report_at(token, problems::statement_before_label());
+                    }
+                    continue;
+                }
+            };
+            if !is_new {
+                self.report_at(token, problems::duplicate_label());
+            }
+        }
     }
 
     fn return_statement(&mut self, value: Option<s::ExprId>) -> StmtKind {

@@ -29,10 +29,9 @@ impl Checker<'_> {
             object.map(|object| self.pass_object(object, &mut copies)).into_iter().collect();
         for (at, parameter) in function.parameters.iter().enumerate() {
             let (words, ty) = (parameter.io.words, parameter.ty);
-            // A struct that is passed for its base is written only in that.
             let given = arguments
                 .get(at)
-                .map(|&it| if it.ty == ty { it } else { self.as_base(it, ty).unwrap_or(it) });
+                .map(|&it| if words.contains(Words::OUT) { self.written(it, ty) } else { it });
             passed.push(match (given.as_ref(), parameter.default) {
                 (None, Some(default)) => self.default_argument(default, ty),
                 (None, None) => self.hole(),
@@ -66,6 +65,12 @@ impl Checker<'_> {
         }
         copies.into_iter().for_each(|(place, copy, old)| self.copy_back(place, copy, old));
         result
+    }
+
+    /// The place that an `out` parameter writes. A struct is written only in the base that is asked for.
+    fn written(&mut self, argument: Value, ty: Ty) -> Value {
+        let place = self.as_place(argument);
+        self.as_base(place, ty).unwrap_or(place)
     }
 
     fn default_argument(&mut self, default: DefaultArgument, ty: Ty) -> Value {

@@ -66,6 +66,7 @@ impl<'a> Checker<'a> {
                 });
             }
             s::Declaration::Buffer(ref buffer) => {
+                buffer.types.iter().for_each(|&id| self.declaration(id));
                 self.at(buffer.name.token, |checker| checker.buffer(buffer))
             }
             s::Declaration::Function(s::Function { name, .. })

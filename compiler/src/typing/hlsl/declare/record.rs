@@ -3,7 +3,7 @@
 use super::Declared;
 use crate::base::Symbol;
 use crate::hlsl::entity::{Entity, Io};
-use crate::hlsl::types::{BitField, Field, Record, Scope, Shape, Ty};
+use crate::hlsl::types::{BitField, Component, Field, Record, Scope, Shape, Ty};
 use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
 use crate::tree::Binding;
@@ -57,7 +57,7 @@ impl<'a> Checker<'a> {
                 .as_record(self.tables.innermost(field.ty))
                 .map_or(0, |it| it.weight);
         }
-        if record.weight > MAX_FIELDS {
+        if record.weight.max(record.bit_fields.len()) > MAX_FIELDS {
             return self.fail(problems::too_many_fields(MAX_FIELDS)).ty;
         }
         let held = Struct { name: record.name, members: members.into(), block: None };
@@ -255,6 +255,9 @@ impl<'a> Checker<'a> {
         is_last: bool,
     ) {
         let Declared { name, words, .. } = *it;
+        if layout.fields.len().max(layout.bit_fields.len()) > MAX_FIELDS {
+            return;
+        }
         declarator.initializer.inspect(|_| self.report(problems::member_initializer()));
         let mut names = layout
             .fields
@@ -293,6 +296,7 @@ impl<'a> Checker<'a> {
     ) -> Option<Ty> {
         let integer = match ty {
             Ty::Numeric(it, Shape::Scalar) if it.scalar.is_integer() => it.underlying(),
+            Ty::BOOL => Component::UINT,
             Ty::Error => return Some(ty),
             _ => return Some(self.fail(problems::invalid_type("a bit-field", self.show(ty))).ty),
         };

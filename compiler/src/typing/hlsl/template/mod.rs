@@ -14,6 +14,8 @@ use crate::base::{Id, Problem, Symbol, TokenIndex};
 use crate::hlsl::entity::Entity;
 use crate::hlsl::template::{Surroundings, Template};
 use crate::parse::hlsl::syntax as s;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::mem::{replace, take};
 
 /// How deeply expressions, statements and templates may nest where a template is entered, which
@@ -38,8 +40,9 @@ impl<'a> Checker<'a> {
         let locals = self.locals.names().filter_map(|name| Some((name, self.locals.get(name)?)));
         here.names.extend(locals.filter(|local| self.entity(local.1).is_some()));
         here.functions.get_or_insert_with(|| {
-            let functions = self.globals.names().flat_map(|name| self.overloads(name));
-            functions.map(|function| function.signature).collect()
+            let names: IndexSet<Symbol, FxBuildHasher> = self.globals.names().collect();
+            let bindings = names.into_iter().flat_map(|name| self.globals.all(name));
+            bindings.filter_map(|binding| Some(self.as_function(binding)?.signature)).collect()
         });
         here
     }
