@@ -17,11 +17,13 @@ pub enum Argument {
     Value(Ty, Constant),
 }
 
-/// Names that the parser must tell from others, without their paths.
+/// What the parser is told: the names that it must tell from others, without their paths.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Known {
     pub types: Vec<Symbol>,
     pub templates: Vec<Symbol>,
+    /// The path of the namespace that is open.
+    pub namespace: Option<Symbol>,
 }
 
 /// The key of a syntax tree: an item, and what its parser was told.

@@ -11,6 +11,7 @@ use crate::glsl::Extensions;
 use crate::hlsl::entity::{Entity, Function, GLOBALS, INSTANCES};
 use crate::hlsl::template::{Known, Origin};
 use crate::hlsl::{intrinsics, words};
+use crate::lex::Token;
 use crate::options::HlslOptions;
 use crate::parse::hlsl::syntax::{Declaration, Parsed};
 use crate::parse::{parse_hlsl, parse_hlsl_again};
@@ -33,6 +34,7 @@ const SOURCE: [u32; 2] = [5, 500];
 const MAX_INSTANCES: usize = 8192;
 
 crate::base::problem::problems! {
+    Error unclosed_namespace() = "this namespace has no `}}`";
     Error too_many_instances() = "templates give over {MAX_INSTANCES} functions",
         "a template that calls itself needs a specialization at which that ends";
 }
@@ -68,8 +70,10 @@ struct HlslWalk<'db> {
     names: Vec<Symbol>,
     types: FxHashSet<Symbol>,
     templates: FxHashSet<Symbol>,
-    /// The global types that have the name of a built-in one.
-    hiding: Vec<Symbol>,
+    /// The types that have the name of a built-in one, each with its namespace.
+    hiding: Vec<(Symbol, &'db str)>,
+    /// The path of each open namespace, with the item that opens it.
+    namespaces: Vec<(Symbol, u32)>,
     /// What definitions have asked for, in order, each with the item that did so first.
     requests: IndexMap<Binding, u32, FxBuildHasher>,
 }
@@ -120,20 +124,32 @@ impl<'db> HlslWalk<'db> {
         self.reach.note(part, own, &typed.declared);
     }
 
+    fn path(&self) -> &'db str {
+        self.namespaces.last().map_or("", |open| &self.walk.db.store().types.symbols[open.0])
+    }
+
     /// What the parser must be told of the names in an item.
     fn known_in(&self, ambiguous: &Known) -> Option<Id<Known>> {
         let among = |names: &[Symbol], set: &FxHashSet<Symbol>| -> Vec<Symbol> {
             names.iter().copied().filter(|name| set.contains(name)).collect()
         };
-        let known = Known {
-            types: [among(&ambiguous.types, &self.types), self.hiding.clone()].concat(),
+        let mut known = Known {
+            types: among(&ambiguous.types, &self.types),
             templates: among(&ambiguous.templates, &self.templates),
+            namespace: self.namespaces.last().map(|open| open.0),
         };
+        known
+            .types
+            .extend(self.hiding.iter().filter(|it| self.path().starts_with(it.1)).map(|it| it.0));
         (known != Known::default()).then(|| self.walk.db.store().hlsl.known.intern(known))
     }
 
     fn define_item(&mut self, index: u32, item: Item<'db>, entries: &mut Entries) {
         let (db, symbols) = (self.walk.db, &self.walk.db.store().types.symbols);
+        if !self.namespaces.is_empty() && item.tokens(db) == [Token::CLOSE_BRACE] {
+            self.namespaces.pop();
+            return;
+        }
         let plain = parse_hlsl(db, item);
         let origin = Origin { item: item.as_id(), known: self.known_in(&plain.ambiguous) };
         let parsed = origin.known.map_or(plain, |_| parsed(db, origin));
@@ -145,15 +161,18 @@ impl<'db> HlslWalk<'db> {
                 Task::Part { index: at, is_entry: entries.note(symbols, index, parsed, part) };
             self.define_part(index, origin, parsed, at, &[], task);
         }
-        for &name in &parsed.declared.types {
-            let is_global = || !self.walk.scope.declarations(name).is_empty();
-            if words::find_type(&symbols[name]).is_some()
-                && is_global()
-                && !self.hiding.contains(&name)
+        for &name in
+            parsed.declared.types.iter().filter(|&&name| words::find_type(&symbols[name]).is_some())
+        {
+            let (path, member) =
+                (self.path(), symbols.intern(&format!("{}{}", self.path(), &symbols[name])));
+            if !self.walk.scope.declarations(member).is_empty()
+                && !self.hiding.contains(&(name, path))
             {
-                self.hiding.push(name);
+                self.hiding.push((name, path));
             }
         }
+        self.namespaces.extend(parsed.declared.namespace.map(|path| (path, index)));
     }
 
     /// They come after all items, so that they see the bodies and specializations that follow a call.
@@ -210,6 +229,7 @@ pub(super) fn resolve<'db>(
         types: FxHashSet::default(),
         templates: FxHashSet::default(),
         hiding: Vec::new(),
+        namespaces: Vec::new(),
         requests: IndexMap::default(),
     };
     let mut entries = Entries::new(db, language);
@@ -219,6 +239,9 @@ pub(super) fn resolve<'db>(
             walk.context.row_major = row_major;
         }
         walk.define_item(index, item, &mut entries);
+    }
+    if let Some(&(_, index)) = walk.namespaces.last() {
+        walk.walk.report(index, &[(0, unclosed_namespace())]);
     }
     walk.define_requests(&source.items);
     let pipeline = entries.wrap(&mut walk, source);

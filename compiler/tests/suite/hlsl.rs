@@ -186,7 +186,8 @@ fn the_preprocessor_has_the_habits_of_hlsl() {
 
 #[test]
 fn an_edit_to_a_body_types_that_function_alone() {
-    let source = "namespace Light { float dim(float x) { return x * 0.5; } }
+    let source =
+        "namespace Light { float dim(float x) { return x * 0.5; } float off() { return 0; } }
         float gain;
         float main(float x : A) : SV_Target { return Light::dim(x) + gain * 2.0; }";
     let mut project = Project::new(&[("a.hlsl", source)]);

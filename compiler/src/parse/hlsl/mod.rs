@@ -40,7 +40,8 @@ pub struct State {
 /// `known` has those of [`Parsed::ambiguous`] that are types and templates.
 pub fn parse(symbols: &Symbols, tokens: &[Token], known: Known) -> Parsed {
     let mut parser = Parser::new(symbols, tokens);
-    parser.state.known = known;
+    parser.state.path.extend(known.namespace.map(|path| &symbols[path]));
+    parser.state.known = Known { namespace: None, ..known };
     parser.members_of_namespace(false);
     parser.limit_heights();
     let State { parts, known: declared, .. } = parser.state;

@@ -38,6 +38,10 @@ impl Parser<'_> {
         }
         if self.eat(Token::SCOPE) {
             self.nested(NESTED, Self::namespace);
+        } else if self.tokens.get(self.at..) == Some(&[Token::OPEN_BRACE]) {
+            // Its members are items of their own.
+            self.advance();
+            self.state.known.namespace = Some(self.symbols.intern(&self.state.path));
         } else {
             self.expect(Token::OPEN_BRACE);
             self.members_of_namespace(true);

@@ -44,14 +44,14 @@ pub type Dimensions = common::Dimensions<Hlsl>;
 /// An index into [`Syntax::declarations`].
 pub type DeclarationId = usize;
 
-/// One item. A namespace is taken apart into its members, and a struct gives up its methods.
+/// One item. A struct in it gives up its methods, which are parts of their own.
 #[derive(Debug, PartialEq)]
 pub struct Parsed {
     pub syntax: Syntax,
     pub parts: Vec<Part>,
     /// The names that would be read otherwise if they were types, or templates.
     pub ambiguous: Known,
-    /// The types and templates that later items may name.
+    /// The types and templates that later items may name, and the namespace that it opens for them.
     pub declared: Known,
 }
 
