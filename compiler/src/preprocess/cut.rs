@@ -1,19 +1,35 @@
 //! Cuts preprocessed tokens into top-level items.
 //!
+//! A namespace of HLSL is an item that opens it, the items in it, and an item that is its `}`.
+//!
 //! Where a brace or semicolon is missing, an item has several declarations; the parser finds them.
 
+use crate::base::Symbols;
 use crate::lex::Token;
 
+/// Namespaces that nest deeper are left whole, for the parser to limit.
+const MAX_NAMESPACES: usize = 32;
+
 /// The offset of each item, and then the number of tokens.
-pub fn item_starts(tokens: &[Token], is_hlsl: bool) -> Vec<usize> {
+pub fn item_starts(symbols: &Symbols, tokens: &[Token], is_hlsl: bool) -> Vec<usize> {
     let mut starts = Vec::with_capacity(2 + tokens.len() / 16);
     starts.push(0);
-    let (mut at, mut after_function) = (0, 1);
+    let (mut at, mut after_function, mut namespaces) = (0, 1, 0);
     let ends_item = |token: &Token| token.is_brace() || *token == Token::SEMICOLON;
     while let Some(skipped) = tokens[at..].iter().position(ends_item) {
         let found = at + skipped;
         at = found + 1;
+        let item = &tokens[starts[starts.len() - 1]..found];
         match tokens[found] {
+            Token::OPEN_BRACE
+                if is_hlsl && namespaces < MAX_NAMESPACES && names_namespace(symbols, item) =>
+            {
+                (namespaces, after_function) = (namespaces + 1, starts.len() + 1);
+            }
+            Token::CLOSE_BRACE if namespaces > 0 => {
+                starts.extend((!item.is_empty()).then_some(found));
+                (namespaces, after_function) = (namespaces - 1, starts.len() + 1);
+            }
             Token::OPEN_BRACE => {
                 at += closing_brace(&tokens[at..]);
                 // In GLSL only the body of a function follows a parenthesis or attributes.
@@ -35,7 +51,7 @@ pub fn item_starts(tokens: &[Token], is_hlsl: bool) -> Vec<usize> {
                     continue;
                 }
             }
-            _ if is_hlsl && is_in_annotations(&tokens[starts[starts.len() - 1]..found]) => continue,
+            _ if is_hlsl && is_in_annotations(item) => continue,
             _ => {}
         }
         starts.push(at);
@@ -44,6 +60,11 @@ pub fn item_starts(tokens: &[Token], is_hlsl: bool) -> Vec<usize> {
         starts.push(tokens.len());
     }
     starts
+}
+
+fn names_namespace(symbols: &Symbols, item: &[Token]) -> bool {
+    matches!(item, [first, path @ ..] if first.spelling(symbols) == "namespace"
+        && path.iter().all(|&token| token.is_name() || token == Token::SCOPE))
 }
 
 /// Whether what follows a closing brace in HLSL is something new, and not the rest of a declaration.

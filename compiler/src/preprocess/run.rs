@@ -215,7 +215,10 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
 
     pub fn finish(self, tokens: &[Token]) -> Preprocessed<'db> {
         let tokens = self.intact(tokens);
-        let (db, starts) = (self.db, cut::item_starts(tokens, self.setup.hlsl.is_some()));
+        let (db, starts) = (
+            self.db,
+            cut::item_starts(&self.db.store().types.symbols, tokens, self.setup.hlsl.is_some()),
+        );
         let items = starts.windows(2).map(|item| Item::of(db, &tokens[item[0]..item[1]]));
         let place = |offset: usize| {
             let item = starts.partition_point(|&start| start <= offset) - 1;

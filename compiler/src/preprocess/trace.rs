@@ -195,8 +195,11 @@ pub struct Trace<'db> {
 
 impl<'db> Trace<'db> {
     pub(super) fn new(run: Preprocessor<'db, Traced>) -> Self {
-        let item_starts =
-            cut::item_starts(run.intact(&run.bare_tokens()), run.setup.hlsl.is_some());
+        let item_starts = cut::item_starts(
+            &run.db.store().types.symbols,
+            run.intact(&run.bare_tokens()),
+            run.setup.hlsl.is_some(),
+        );
         let Preprocessor { db, version, out: tokens, record, reports, .. } = run;
         Trace { db, version, tokens, record, item_starts, reports }
     }
