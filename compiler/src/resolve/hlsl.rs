@@ -116,8 +116,8 @@ impl<'db> HlslWalk<'db> {
             matches!(parsed.syntax.declarations[part.declaration], Declaration::Variables(_));
         let mut names = std::mem::take(&mut self.names);
         names.clear();
-        names.extend(own.iter().chain(around).chain(is_variable.then_some(&self.globals)));
-        self.reach.extend(&mut names, &part.selected);
+        names.extend(own.iter().chain(is_variable.then_some(&self.globals)));
+        self.reach.extend(&mut names, around, &part.selected);
         self.context.known = origin.known;
         let typed = self.define(index, Item::from_id(origin.item), &names, task);
         (self.context.known, self.names) = (None, names);

@@ -25,8 +25,8 @@ impl<'a> Reach<'a> {
         Reach { store, leads: FxHashMap::default(), everywhere: Vec::new() }
     }
 
-    /// Adds all that `names` and `selected` lead to.
-    pub fn extend(&self, names: &mut Vec<Symbol>, selected: &[Symbol]) {
+    /// Adds `around`, and all that it, `names` and `selected` lead to, each once.
+    pub fn extend(&self, names: &mut Vec<Symbol>, around: &[Symbol], selected: &[Symbol]) {
         let (own, mut seen) = (names.len(), FxHashSet::default());
         let mut add = |names: &mut Vec<Symbol>, more: &[Symbol]| {
             if seen.is_empty() && !more.is_empty() {
@@ -34,6 +34,7 @@ impl<'a> Reach<'a> {
             }
             names.extend(more.iter().filter(|&&name| seen.insert(name)));
         };
+        add(names, around);
         add(names, &self.everywhere);
         selected.iter().filter_map(|name| self.leads.get(name)).for_each(|more| add(names, more));
         let mut next = if self.leads.is_empty() { names.len() } else { 0 };
