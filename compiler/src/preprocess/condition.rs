@@ -109,7 +109,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         let extension = Extension::GOOGLE_cpp_style_line_directive;
         if matches!(rename, Some(Rename::Name(_))) && !self.enabled.contains(extension) {
             let problem = problems::directive_needs_extension("a file name in `#line`", extension);
-            self.report(source.spot(directive.end - 1), problem);
+            self.report_harmless(source.spot(directive.end - 1), problem);
         }
         if T::TRACED {
             // Before version 330, the number is that of the directive's own line.

@@ -45,7 +45,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         if !self.enabled.contains_any(&[GOOGLE_include_directive, ARB_shading_language_include]) {
             let problem =
                 problems::directive_needs_extension("`#include`", GOOGLE_include_directive);
-            self.report(spot, problem);
+            self.report_harmless(spot, problem);
         }
         if self.open.len() > MAX_INCLUDE_DEPTH {
             return self.refuse(spot, problems::includes_too_deep(MAX_INCLUDE_DEPTH));

@@ -44,6 +44,7 @@ pub struct Setup {
     pub preamble: Option<EntryId>,
     pub include_paths: Vec<FolderId>,
     pub glslang_includes: bool,
+    pub lenient: bool,
     /// The source is HLSL, as this compiler reads it.
     pub hlsl: Option<HlslOptions>,
     pub forced_version: Option<Version>,

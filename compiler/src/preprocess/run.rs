@@ -3,7 +3,7 @@
 use super::define::Macros;
 use super::trace::{FrameId, Record, Spot};
 use super::{ExtensionState, Item, Pragmas, Preprocessed, Setup, cut, problems};
-use crate::base::{Place, Problem, Symbols};
+use crate::base::{Place, Problem, Severity, Symbols};
 use crate::glsl::Extensions;
 use crate::lex::{self, DIRECTIVES, Directive, DirectiveKind, Fault, Lexed, Token, TokenFilter};
 use crate::options::{Profile, Stage, Version};
@@ -280,6 +280,13 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         }
     }
 
+    /// Reports an error that does no harm, and so is a warning under the lenient option.
+    #[cold]
+    pub fn report_harmless(&mut self, spot: Spot, problem: Problem) {
+        let severity = if self.setup.lenient { Severity::Warning } else { problem.severity };
+        self.report(spot, Problem { severity, ..problem });
+    }
+
     /// Reports a problem after which all others would only follow from it.
     #[cold]
     pub fn stop(&mut self, spot: impl Into<Option<Spot>>, problem: Problem) {
@@ -407,7 +414,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             }
             Fault::Unmatched => self.report(spot, problems::unmatched_directive(text)),
             Fault::AfterElse => self.report(spot, problems::after_else(text)),
-            Fault::Trailing => self.report(spot, problems::trailing_tokens(text)),
+            Fault::Trailing => self.report_harmless(spot, problems::trailing_tokens(text)),
         }
     }
 
@@ -415,7 +422,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     #[inline]
     pub fn expect_end(&mut self, rest: Cursor) {
         if let Some(&token) = rest.tokens.first() {
-            self.report(rest.spot, problems::trailing_tokens(self.spelling(token)));
+            self.report_harmless(rest.spot, problems::trailing_tokens(self.spelling(token)));
         }
     }
 

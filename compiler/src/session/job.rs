@@ -138,6 +138,7 @@ fn input<'db>(db: &'db dyn Db, request: &Request, source: &Source) -> Input<'db>
         preamble: preamble.map(|text| files.text(db, root, Path::new("<preamble>"), text)),
         include_paths: options.include_paths.iter().map(|path| folder(path)).collect(),
         glslang_includes: options.glslang_includes,
+        lenient: request.options.language.lenient,
         hlsl: request.options.language.hlsl,
         forced_version: options.forced_version,
         stage: request.options.stage,

@@ -52,6 +52,7 @@ fn is_memory_layout(effect: Effect) -> bool {
 impl Checker<'_> {
     pub(super) fn block(&mut self, block: &s::Block) {
         let mut stated = self.stated(&block.qualifiers, block.name.token);
+        self.change_backing(&mut stated, block.name);
         if !self.check_block(&mut stated) {
             return self.bind_broken_block(block);
         }

@@ -113,6 +113,7 @@ impl Checker<'_> {
             let base = ty.scalar().map_or(ty, Type::Scalar);
             self.report(token, problems::missing_precision(self.types.display(base)));
             self.set_precision(base, Precision::Medium);
+            return Precision::Medium;
         }
         default
     }

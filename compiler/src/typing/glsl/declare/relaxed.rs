@@ -3,10 +3,12 @@
 //! Each declaration redeclares its block with one member more, so that earlier code keeps its
 //! indices.
 
+use super::layout::Given;
 use super::problems;
 use super::qualifiers::Stated;
-
-use crate::parse::glsl::syntax::Declarator;
+use crate::glsl::layouts::{Effect, Layout, Special, Storage};
+use crate::options::Backing;
+use crate::parse::glsl::syntax::{Declarator, Name};
 use crate::spirv::{DecorationKind, StorageClass};
 use crate::tree::{Binding, Variable};
 use crate::types::layout::Packing;
@@ -60,7 +62,42 @@ impl Checker<'_> {
         })
     }
 
+    fn backing(&self, block: &str) -> Option<Backing> {
+        let rules = self.context.options.relaxed.as_ref().filter(|_| self.is_relaxed())?;
+        rules.backings.iter().rfind(|row| row.0 == block).map(|row| row.1)
+    }
+
+    /// Makes a block's qualifiers those of the kind that the options give it, if they give one.
+    pub(super) fn change_backing(&self, stated: &mut Stated, block: Name) {
+        let is_resource = stated.is(Storage::UNIFORM | Storage::BUFFER);
+        let Some(backing) = self.backing(self.text(block.symbol)).filter(|_| is_resource) else {
+            return;
+        };
+        let is_pushed = backing == Backing::PushConstant;
+        stated.storage =
+            if backing == Backing::Buffer { Storage::BUFFER } else { Storage::UNIFORM };
+        stated.layouts.retain(|given| match given.row.effect {
+            Effect::Decorate(DecorationKind::DescriptorSet | DecorationKind::Binding) => !is_pushed,
+            effect => effect != Effect::Special(Special::PushConstant),
+        });
+        let rows = Layout::named("push_constant").filter(|_| is_pushed);
+        stated.layouts.extend(rows.map(|row| Given { row, value: 0, token: block.token }));
+    }
+
     fn home(&self, stated: &Stated, is_counter: bool) -> Home {
+        let mut home = self.usual_home(stated, is_counter);
+        match self.backing(&home.name).filter(|_| !is_counter) {
+            Some(Backing::Buffer) => home.block.storage = StorageClass::StorageBuffer,
+            Some(Backing::PushConstant) => {
+                (home.block.storage, home.set, home.binding) =
+                    (StorageClass::PushConstant, None, None);
+            }
+            Some(Backing::Uniform) | None => {}
+        }
+        home
+    }
+
+    fn usual_home(&self, stated: &Stated, is_counter: bool) -> Home {
         let rules = self.context.options.relaxed.clone().unwrap_or_default();
         if is_counter {
             let (prefix, set) = rules.counter_block.unzip();

@@ -287,6 +287,14 @@ impl Checker<'_> {
         self.check_colour(&variable, name);
         let assigned =
             value.and_then(|value| self.global_initializer(stated, &mut variable, value, name));
+        let unread = &self.context.options.unread_outputs;
+        if stated.storage == Storage::OUT
+            && unread.iter().any(|output| output == self.text(name.symbol))
+            && !variable.qualifiers.has(DecorationKind::Offset)
+        {
+            variable.storage = StorageClass::Private;
+            variable.qualifiers.decorations.clear();
+        }
         let id = self.declare_global(variable, name);
         if let Some(value) = assigned {
             let target = self.use_variable(id, name.token);
