@@ -118,3 +118,13 @@ fn a_huge_array_of_a_buffer_is_not_passed_whole() {
         void main() { f(huge); } // error: too_large_to_expand",
     );
 }
+
+#[test]
+fn a_ray_flag_brings_its_capability_as_a_number_too() {
+    let module = assembly(
+        "#extension GL_EXT_ray_query : require
+        layout(binding = 0) uniform accelerationStructureEXT scene;
+        void main() { rayQueryEXT q; rayQueryInitializeEXT(q, scene, 1024, 1, vec3(0), 0., vec3(1), 1.); }",
+    );
+    assert_eq!(lines_with(&module, "OpCapability RayTracingOpacityMicromap").len(), 1);
+}

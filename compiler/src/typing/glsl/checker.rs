@@ -7,6 +7,7 @@ use crate::glsl::qualifiers::QualifierWord;
 use crate::glsl::{Gate, Stages};
 use crate::options::Stage;
 use crate::parse::glsl::syntax::{BaseType, Declaration, Qualifier, QualifierKind, Syntax};
+use crate::spirv::Need;
 use crate::tree::{Binding, Declarations, Expr, ExprId, ExprKind, Signature, Stmt, StmtKind};
 use crate::tree::{LocalId, Variable};
 use crate::types::{Constant, Flags, GenericKind, Precision, Type, Types};
@@ -36,6 +37,8 @@ pub(super) struct Checker<'a> {
     pub has_returned: bool,
     pub used_variables: FxHashSet<Id<Variable>>,
     pub called: FxHashSet<Id<Signature>>,
+    /// What the arguments of its calls ask of the module.
+    pub needs: Vec<Need>,
     /// The constant indices into local arrays that have no size.
     pub local_indices: Vec<(LocalId, u32)>,
     /// The `float` literals that were rounded, each with its value as a `double`.
@@ -65,6 +68,7 @@ pub fn check(
         has_returned: false,
         used_variables: FxHashSet::default(),
         called: FxHashSet::default(),
+        needs: Vec::new(),
         local_indices: Vec::new(),
         literal_digits: Vec::new(),
         out: Typed::default(),

@@ -4,13 +4,16 @@ use super::overload::Overload;
 use super::{Call, problems};
 use crate::base::TokenIndex;
 use crate::glsl::functions::{Passing, Pattern, Rule, extended_type_gate};
-use crate::spirv::StorageClass;
+use crate::spirv::{Capability, StorageClass};
 use crate::tree::intrinsic::fold;
 use crate::tree::{ExprId, ExprKind, Intrinsic, Local, LocalId};
 use crate::types::arithmetic::Known;
-use crate::types::{Constant, Flags, Operation, Precision, Qualifiers, Scalar, Type, UnaryOp};
+use crate::types::{
+    Constant, Flags, Opaque, Operation, Precision, Qualifiers, Scalar, Type, UnaryOp,
+};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
+use rspirv::spirv::RayFlags;
 use smallvec::SmallVec;
 
 impl Checker<'_> {
@@ -35,6 +38,9 @@ impl Checker<'_> {
             && matches!(row.parameter(0).pattern, Pattern::Counter)
         {
             return self.gathered_counter_call(op, call);
+        }
+        if overload.result == Type::Void {
+            self.note_ray_flags(call);
         }
         match overload.intrinsic {
             Intrinsic::Image(image) => self.check_image_call(image, call),
@@ -101,6 +107,17 @@ impl Checker<'_> {
             Rule::PerDimension(count) => self.check_per_dimension(count.into(), call),
             Rule::TensorAccess => self.check_tensor_access(overload, call),
             Rule::TensorSize => self.check_tensor_size(call),
+        }
+    }
+
+    /// The flags of a ray follow its scene. One needs a capability, however its bit was spelt.
+    fn note_ray_flags(&mut self, call: &Call) {
+        let scene = Type::Opaque(Opaque::AccelerationStructure);
+        let Some(at) = call.types.iter().position(|&ty| ty == scene) else { return };
+        let flags = call.arguments.get(at + 1).filter(|&&flags| self[flags].ty == Type::UINT);
+        let flags = flags.and_then(|&flags| self.known_integer(flags)).unwrap_or(0) as u32;
+        if flags & RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits() != 0 {
+            self.needs.push(Capability::RayTracingOpacityMicromapEXT.into());
         }
     }
 

@@ -57,7 +57,7 @@ impl Checker<'_> {
         let signature = self.signature_of(function);
         let parameters = function.body.map(|_| signature.parameters.clone());
         let id = self.declare_function(name, signature);
-        let (control, needs) = self.function_attributes(&function.attributes, id, token);
+        let (control, mut needs) = self.function_attributes(&function.attributes, id, token);
         let (Some(body), Some(parameters)) = (function.body, parameters) else {
             if control != 0 {
                 self.rare_defaults_mut().controls.push((id, control));
@@ -80,6 +80,7 @@ impl Checker<'_> {
         let end = self.function_body(body);
         self.scopes.leave();
         self.signature = None;
+        needs.append(&mut self.needs);
         self.out.function = Some(Function { signature: id, control, needs, token, end });
     }
 

@@ -264,11 +264,7 @@ impl Checker<'_> {
         let may_lack_size =
             !self.is_es() || self.is_arrayed(stated) || self.types.contains_opaque(ty);
         let (ty, value) = self.initialized(declarator, ty, may_lack_size);
-        if let Some(Binding::Variable(earlier)) = self.scopes.get(name.symbol)
-            && self.declarations.variables[earlier].sized_by.is_some()
-            && !self.is_unsized_array(self.declarations.variables[earlier].ty)
-            && self.is_unsized_array(ty)
-        {
+        if self.is_unsized_array(ty) && self.is_sized_by_stage(name) {
             return self.report(name.token, problems::redeclared(self.text(name.symbol)));
         }
         let mut variable = self.new_variable(stated, name, ty);
@@ -287,11 +283,7 @@ impl Checker<'_> {
         self.check_colour(&variable, name);
         let assigned =
             value.and_then(|value| self.global_initializer(stated, &mut variable, value, name));
-        let unread = &self.context.options.unread_outputs;
-        if stated.storage == Storage::OUT
-            && unread.iter().any(|output| output == self.text(name.symbol))
-            && !variable.qualifiers.has(DecorationKind::Offset)
-        {
+        if self.is_unread_output(&variable) {
             variable.storage = StorageClass::Private;
             variable.qualifiers.decorations.clear();
         }
@@ -300,6 +292,21 @@ impl Checker<'_> {
             let target = self.use_variable(id, name.token);
             self.assign_initial(target, value, name.token);
         }
+    }
+
+    /// Whether the name is that of an array of vertices or primitives that has its size already.
+    fn is_sized_by_stage(&self, name: Name) -> bool {
+        let Some(Binding::Variable(id)) = self.scopes.get(name.symbol) else { return false };
+        let earlier = &self.declarations.variables[id];
+        earlier.sized_by.is_some() && !self.is_unsized_array(earlier.ty)
+    }
+
+    /// Whether neither the next stage nor transform feedback takes it, by the options.
+    fn is_unread_output(&self, variable: &Variable) -> bool {
+        let unread = &self.context.options.unread_outputs;
+        variable.storage == StorageClass::Output
+            && unread.iter().any(|output| output == self.text(variable.name))
+            && !variable.qualifiers.has(DecorationKind::Offset)
     }
 
     /// A global with all that follows from its qualifiers alone.
