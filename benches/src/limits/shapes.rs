@@ -142,6 +142,8 @@ pub const GROWTHS: &[Shape] = &[
     shape("nested conditional groups", 50_000, |n| body(nested(n, "#if 1\n", "x++;\n", "#endif\n"))),
     shape("line directives", 50_000, |n| body(each(n, "#line $\nx ^= __LINE__;"))),
     shape("includes", 5_000, includes),
+    shape("tokens, close to their limit", 1_390_000, |n| body("x++;".repeat(n))),
+    shape("errors: as many as tokens allow", 1_000_000, |n| body("x();".repeat(n))),
     shape("errors: undeclared names", 20_000, |n| body(each(n, "int known@ = unknown@;"))),
     shape("errors: undeclared functions", 20_000, |n| shader(each(n, "int f@() { return g@(); }"), each(n, "x = h@(x);"))),
     shape("errors: unknown members", 10_000, |n| shader(members(n).globals, format!("S s; {}", each(n, "x = s.n@;")))),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -32,42 +32,44 @@ pub struct Example {
 
 #[derive(Default)]
 pub struct Findings {
+    /// Where the examples are kept.
+    folder: PathBuf,
     pub mutants: usize,
     pub accepted: usize,
     pub validated: usize,
     pub compared: usize,
-    /// The number of mutants of each kind, and the shortest.
-    kinds: BTreeMap<(Oddity, String), (usize, Example)>,
+    /// The number of mutants of each kind.
+    kinds: BTreeMap<(Oddity, String), usize>,
 }
 
 impl Findings {
-    pub fn add(&mut self, oddity: Oddity, example: Example) {
-        let key = (oddity, kind(&example.message));
-        let (count, example) = match self.kinds.remove(&key) {
-            Some((count, old)) if old.text.len() <= example.text.len() => (count, old),
-            Some((count, _)) => (count, example),
-            None => (0, example),
-        };
-        self.kinds.insert(key, (count + 1, example));
+    pub fn new(folder: PathBuf) -> Findings {
+        Findings { folder, ..Findings::default() }
+    }
+
+    /// Prints and keeps the first example of each kind.
+    pub fn add(&mut self, oddity: Oddity, example: &Example) -> Result<()> {
+        let Example { message, origin, edited, line, text } = example;
+        let count = self.kinds.entry((oddity, kind(message))).or_default();
+        *count += 1;
+        if *count == 1 && oddity != Oddity::ReferenceFails {
+            let name = edited.file_name().unwrap_or_default().display();
+            let kept = self.folder.join(format!("{}.{name}", self.kinds.len()));
+            fs::write(&kept, text)?;
+            println!("{oddity:?}: {message}\n  {origin}, kept as {}\n  {line}", kept.display());
+        }
+        Ok(())
     }
 
     pub fn count(&self, oddities: &[Oddity]) -> usize {
         let kinds = self.kinds.iter().filter(|((oddity, _), _)| oddities.contains(oddity));
-        kinds.map(|(_, (count, _))| count).sum()
+        kinds.map(|(_, count)| count).sum()
     }
 
-    /// Prints each kind, and writes its example into `folder`.
-    pub fn report(&self, folder: &Path) -> Result<()> {
-        let kinds = self.kinds.iter().filter(|((oddity, _), _)| *oddity != Oddity::ReferenceFails);
-        for (number, ((oddity, _), (count, example))) in kinds.enumerate() {
-            let Example { message, origin, edited, line, text } = example;
-            let name = edited.file_name().unwrap_or_default().display();
-            let kept = folder.join(format!("{number}.{name}"));
-            fs::write(&kept, text)?;
-            println!("{oddity:?} ({count}): {message}\n  {origin}, kept as {}", kept.display());
-            println!("  {line}");
+    pub fn print_counts(&self) {
+        for ((oddity, kind), count) in &self.kinds {
+            println!("{count:6} {oddity:?} {kind}");
         }
-        Ok(())
     }
 }
 

@@ -98,15 +98,14 @@ struct File {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let keep = arguments.keep.clone();
+    let latest = arguments.keep.join(LATEST);
     let (starting, started) = mpsc::channel();
     let worker = std::thread::Builder::new().stack_size(8 << 20);
     let worker = worker.spawn(move || try_all(&arguments, &starting))?;
     let silence = std::iter::repeat_with(|| started.recv_timeout(PATIENCE)).find_map(Result::err);
-    let latest = keep.join(LATEST);
     ensure!(silence != Some(RecvTimeoutError::Timeout), "{} hangs", latest.display());
     let findings = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-    findings.report(&keep)?;
+    findings.print_counts();
     conclude(&findings)
 }
 
@@ -124,7 +123,7 @@ fn try_all(arguments: &Arguments, starting: &mpsc::Sender<()>) -> Result<Finding
     let names = edits::names(files.iter().map(|file| file.text.as_str()));
     let program = Native::referee()?;
     let mut referee = Referee::start(&program)?;
-    let mut findings = Findings::default();
+    let mut findings = Findings::new(arguments.keep.clone());
     let mut rng = Rng::with_seed(arguments.seed);
     for (index, file) in files.iter().enumerate() {
         let mut trial = Trial::new(file, &mut referee, &mut findings);

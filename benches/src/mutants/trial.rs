@@ -69,7 +69,7 @@ impl<'a, 'r> Trial<'a, 'r> {
             found = self.disagreement(&plain, text)?;
         }
         let Some((oddity, message)) = found else { return Ok(plain.module.is_some()) };
-        self.findings.add(oddity, example(self.file, message, text, base));
+        self.findings.add(oddity, &example(self.file, message, text, base))?;
         Ok(false)
     }
 
