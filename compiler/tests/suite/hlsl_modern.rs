@@ -66,7 +66,7 @@ fn check_endless_templates() {
 
 #[test]
 fn a_struct_cannot_hold_itself() {
-    check("struct S { float a; S s; }; // error: incomplete_type");
+    check("struct S { float a; S s; }; // error: incomplete_type\nstatic S s = (S)0;");
     check("struct S : S {}; // error: incomplete_type");
     check("template<int N> struct A { A<N> a; }; static A<1> a; // error: incomplete_type");
     check("struct S; static S s; // error: incomplete_type");

@@ -226,7 +226,7 @@ impl Checker<'_> {
     fn spread(&mut self, scalar: Value, to: Ty) -> Value {
         match to {
             Ty::Numeric(_, shape) if shape.is_flat() => self.cast(scalar, to),
-            Ty::Object(_) => self.zero(to),
+            Ty::Object(_) | Ty::Error | Ty::Void | Ty::String => self.zero(to),
             Ty::Record(_) => self.compose_with(to, |checker, index| {
                 checker.spread(scalar, checker.tables.part(to, index))
             }),

@@ -49,6 +49,9 @@ impl Checker<'_> {
         if is_vector(condition) {
             return self.fail(problems::vector_logic("?:", "select"));
         }
+        let is_alike = then.ty == otherwise.ty;
+        let [then, otherwise] =
+            [then, otherwise].map(|it| if is_alike { it } else { self.contents(it) });
         let is_void = (then.ty, otherwise.ty) == (Ty::Void, Ty::Void);
         let Some(ty) = self.choice_type(then, otherwise, None).or(is_void.then_some(Ty::Void))
         else {
