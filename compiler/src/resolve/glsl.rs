@@ -3,6 +3,7 @@
 use super::requirements::{Availability, unavailable};
 use super::scope::Explain;
 use super::{Language, Resolved, SharedContext, Walk};
+use crate::base::Severity;
 use crate::glsl::{Extensions, functions, keywords, variables};
 use crate::options::Stage;
 use crate::parse::parse;
@@ -10,6 +11,9 @@ use crate::preprocess::Preprocessed;
 use crate::source::Db;
 use crate::typing::Typed;
 use crate::typing::glsl::{Context, Defaults, Dialect, Modes};
+
+/// The errors that leniency makes warnings. Typing goes on past them as if all were well.
+const EXCUSED: [&str; 2] = ["missing_extension", "missing_precision"];
 
 /// The state between two items. Its interned forms are made only when it has changed.
 struct State<'db> {
@@ -86,6 +90,10 @@ pub(super) fn resolve<'db>(
     let Walk { definitions, mut problems, .. } = walk;
     let extensions =
         availability.finish(&db.store().types, state.modes.has_derivative_groups(), &mut problems);
+    if state.context.options.lenient {
+        let excused = problems.iter_mut().filter(|found| EXCUSED.contains(&found.1.code));
+        excused.for_each(|found| found.1.severity = Severity::Warning);
+    }
     Resolved {
         definitions,
         source: [if version.is_es() { 1 } else { 2 }, version.number.into()],
