@@ -59,11 +59,20 @@ impl Problem {
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let lower = name.to_lowercase();
     let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
+    // An edit takes away at most one letter and adds at most one, which rules out most names.
+    let letters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << ((byte | 32) % 64));
+    let (own, edits) = (letters(name), name.len() / 3);
+    let may_be_close =
+        |other: u64| (own & !other).count_ones().max((other & !own).count_ones()) as usize <= edits;
     let closest = known
         .into_iter()
-        .filter(|other| *other != name && other.len().abs_diff(name.len()) <= 3)
+        .filter(|other| {
+            other.len().abs_diff(name.len()) <= edits.min(3)
+                && may_be_close(letters(other))
+                && *other != name
+        })
         .map(|other| (distance(other), other))
-        .filter(|&(distance, _)| distance <= name.len() / 3)
+        .filter(|&(distance, _)| distance <= edits)
         .min();
     closest.map(|(_, other)| format!("did you mean `{other}`?"))
 }
