@@ -1,6 +1,6 @@
 //! Text to tokens and a table of directives.
 //!
-//! Invariant: [`Lexed`] holds no position, so an edit to comments or white space gives an equal
+//! Invariant: [`Lexed`] shows no position, so an edit to comments or white space gives an equal
 //! result and nothing that reads it runs again. Positions are the separate query [`layout`].
 
 mod directive;
@@ -38,24 +38,32 @@ pub struct Lexed {
     pub special_names: Vec<Token>,
     /// Each with the index of a token.
     pub faults: Vec<(u32, Fault)>,
+    spans: Spans,
+}
+
+/// The bytes of each token, once lines are joined. They are no part of what a [`Lexed`] is, so only
+/// [`layout`], which depends on the text itself, may read them.
+#[derive(Debug, Default)]
+struct Spans(Vec<Range<u32>>);
+
+impl PartialEq for Spans {
+    fn eq(&self, _: &Spans) -> bool {
+        true
+    }
 }
 
 #[salsa::tracked]
 pub fn lex(db: &dyn Db, file: File) -> Result<Lexed, Unreadable> {
     let text = file.content(db).text.as_ref().map_err(Unreadable::clone)?;
-    db.files().charge(512 + 3 * text.len());
-    Ok(tokenize(&db.store().types.symbols, &Spliced::new(text).text, |_| {}))
+    db.files().charge(512 + 6 * text.len());
+    Ok(tokenize(&db.store().types.symbols, &Spliced::new(text).text))
 }
 
 #[salsa::tracked]
 pub fn layout(db: &dyn Db, file: File) -> Layout {
     let text = file.content(db).text.clone().unwrap_or_default();
-    let (spliced, mut spans) = (Spliced::new(&text), Vec::new());
-    tokenize(&db.store().types.symbols, &spliced.text, |span| {
-        let (start, last) =
-            (spliced.source_offset(span.start), spliced.source_offset(span.end - 1));
-        spans.push(start as u32..last as u32 + 1);
-    });
+    let joined = lex(db, file).as_ref().map_or(&[][..], |lexed| &lexed.spans.0);
+    let spans = Spliced::new(&text).source_spans(joined);
     db.files().charge(16 * spans.len());
     Layout::new(text.clone(), spans)
 }
@@ -66,10 +74,11 @@ pub fn may_be_predefined(name: &str) -> bool {
     name.starts_with("GL_") || name.starts_with("__") || name == "VULKAN"
 }
 
-fn tokenize(symbols: &Symbols, text: &str, on_token: impl FnMut(Range<usize>)) -> Lexed {
-    let out = Lexed { tokens: Vec::with_capacity(text.len() / 3), ..Lexed::default() };
+fn tokenize(symbols: &Symbols, text: &str) -> Lexed {
+    let (tokens, spans) = (Vec::with_capacity(text.len() / 3), Vec::with_capacity(text.len() / 3));
+    let out = Lexed { tokens, spans: Spans(spans), ..Lexed::default() };
     let mut tokenizer =
-        Tokenizer { symbols, lexer: Lexeme::lexer(text), on_token, recent: Recent::default(), out };
+        Tokenizer { symbols, lexer: Lexeme::lexer(text), recent: Recent::default(), out };
     tokenizer.lines();
     let mut out = tokenizer.out;
     out.special_names.sort_unstable_by_key(|name| name.symbol().index());
@@ -89,19 +98,18 @@ fn short_key(text: &[u8], span: Range<usize>) -> Option<ShortKey> {
     Some((key as u64, NonZeroU64::new((key >> 64) as u64)?))
 }
 
-struct Tokenizer<'a, F> {
+struct Tokenizer<'a> {
     symbols: &'a Symbols,
     lexer: logos::Lexer<'a, Lexeme>,
-    on_token: F,
     /// A text repeats its words, and this is several times quicker than interning them again.
     recent: Recent<ShortKey, Token, 256>,
     out: Lexed,
 }
 
-impl<F: FnMut(Range<usize>)> Tokenizer<'_, F> {
+impl Tokenizer<'_> {
     fn lines(&mut self) {
         let mut starts_line = true;
-        while let Some(lexeme) = self.lexer.next() {
+        while let Some(lexeme) = self.next() {
             match lexeme {
                 Ok(Lexeme::Newline) => starts_line = true,
                 Ok(Lexeme::Punctuation(Token::HASH)) if starts_line => self.directive(),
@@ -114,13 +122,21 @@ impl<F: FnMut(Range<usize>)> Tokenizer<'_, F> {
     }
 
     #[inline(always)]
+    fn next(&mut self) -> Option<Result<Lexeme, ()>> {
+        // Most gaps are one space, for which the automaton would start twice.
+        if self.lexer.remainder().starts_with(' ') {
+            self.lexer.bump(1);
+        }
+        self.lexer.next()
+    }
+
+    #[inline(always)]
     fn push(&mut self, lexeme: Result<Lexeme, ()>) {
         if lexeme == Ok(Lexeme::OpenComment) {
             // The token gives the fault a place. The preprocessor takes it out again.
             let (start, at) = (self.out.tokens.len() as u32, self.lexer.span().start);
             self.out.faults.push((start, Fault::OpenComment));
-            self.out.tokens.push(Token::END);
-            return (self.on_token)(at..at + 2);
+            return self.put(Token::END, at..at + 2);
         }
         let token = match lexeme {
             Ok(Lexeme::Punctuation(token)) => token,
@@ -130,8 +146,13 @@ impl<F: FnMut(Range<usize>)> Tokenizer<'_, F> {
                 known.unwrap_or_else(|| self.new_token(lexeme, key))
             }
         };
+        self.put(token, self.lexer.span());
+    }
+
+    #[inline(always)]
+    fn put(&mut self, token: Token, span: Range<usize>) {
         self.out.tokens.push(token);
-        (self.on_token)(self.lexer.span());
+        self.out.spans.0.push(span.start as u32..span.end as u32);
     }
 
     #[inline(never)]

@@ -13,20 +13,23 @@ pub struct Layout {
 
 impl Layout {
     pub(super) fn new(text: Arc<str>, mut spans: Vec<Range<u32>>) -> Layout {
-        spans.push(text.len() as u32..text.len() as u32);
-        let (bytes, mut at, mut line, mut column) = (text.as_bytes(), 0, 1, 1);
-        let mut advance = |span: &Range<u32>| {
-            while at < span.start as usize {
-                match bytes[at..] {
-                    [b'\r', b'\n', ..] | [0x80..0xc0, ..] => {}
-                    [b'\r' | b'\n', ..] => (line, column) = (line + 1, 1),
-                    _ => column += 1,
-                }
-                at += 1;
+        let (bytes, is_ascii) = (text.as_bytes(), text.is_ascii());
+        spans.reserve_exact(1);
+        spans.push(bytes.len() as u32..bytes.len() as u32);
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
+        let mut breaks = breaks.filter(|&at| !bytes[at..].starts_with(b"\r\n")).peekable();
+        let (mut at, mut line, mut column) = (0, 1, 1);
+        let advance = |span: &Range<u32>| {
+            let start = span.start as usize;
+            while let Some(end) = breaks.next_if(|&end| end < start) {
+                (at, line, column) = (end + 1, line + 1, 1);
             }
+            let characters = || bytes[at..start].iter().filter(|byte| !matches!(byte, 0x80..0xc0));
+            column += if is_ascii { start - at } else { characters().count() } as u32;
+            at = start;
             (line, column)
         };
-        let starts = spans.iter().map(&mut advance).collect();
+        let starts = spans.iter().map(advance).collect();
         Layout { text, spans, starts }
     }
 

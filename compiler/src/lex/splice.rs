@@ -1,6 +1,7 @@
 //! Joins lines that end in a backslash.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 pub(super) struct Spliced<'a> {
     pub text: Cow<'a, str>,
@@ -29,8 +30,17 @@ impl<'a> Spliced<'a> {
         Spliced { text, joins }
     }
 
-    /// Where a byte of the joined text stands in the source.
-    pub fn source_offset(&self, offset: usize) -> usize {
+    /// Where stretches of the joined text stand in the source.
+    pub fn source_spans(&self, spans: &[Range<u32>]) -> Vec<Range<u32>> {
+        let mut spans = spans.to_vec();
+        if !self.joins.is_empty() {
+            let moved = |offset: u32| self.source_offset(offset as usize) as u32;
+            spans.iter_mut().for_each(|span| *span = moved(span.start)..moved(span.end - 1) + 1);
+        }
+        spans
+    }
+
+    fn source_offset(&self, offset: usize) -> usize {
         let before = &self.joins[..self.joins.partition_point(|&(at, _)| at <= offset)];
         offset + before.last().map_or(0, |&(_, removed)| removed)
     }

@@ -34,6 +34,7 @@ pub struct Written<'db> {
     pub busy: bool,
 }
 
+#[derive(Default)]
 pub struct Macros<'db> {
     /// None for a name that is known to be no macro.
     by_name: FxHashMap<Token, Option<MacroId>>,
@@ -41,9 +42,11 @@ pub struct Macros<'db> {
 }
 
 impl Macros<'_> {
-    pub fn with_capacity(capacity: usize) -> Self {
-        let by_name = FxHashMap::with_capacity_and_hasher(capacity, Default::default());
-        Macros { by_name, all: Vec::with_capacity(capacity) }
+    /// Makes room for what a file with this many directives may define.
+    #[inline]
+    pub fn reserve(&mut self, directives: usize) {
+        self.by_name.reserve(directives / 2);
+        self.all.reserve(directives / 2);
     }
 }
 
@@ -54,7 +57,7 @@ impl Written<'_> {
 
     #[inline]
     pub fn parameter(&self, token: Token) -> Option<usize> {
-        let list = self.parameters.filter(|_| token != Token::COMMA)?;
+        let list = self.parameters.filter(|_| token.is_word())?;
         list.iter().position(|&name| name == token).map(|index| index / 2)
     }
 }

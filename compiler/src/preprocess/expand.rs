@@ -108,13 +108,15 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
 
     #[inline]
     fn scan_pending(&mut self, rest: &mut Cursor<'db>) {
-        while !self.stopped
-            && let Some(next) = self.pop_pending()
-        {
-            if self.notable.may_contain(next.token()) {
+        while !self.stopped && self.expansion.pending.len() > self.expansion.floor {
+            let (pending, floor) = (&mut self.expansion.pending, self.expansion.floor);
+            let notable =
+                pending[floor..].iter().rposition(|next| self.notable.may_contain(next.token()));
+            let others = floor + notable.map_or(0, |at| at + 1);
+            self.out.extend(pending[others..].iter().rev());
+            pending.truncate(others);
+            if let Some(next) = self.pop_pending() {
                 self.scan(next, rest);
-            } else {
-                self.out.push(next);
             }
         }
     }
@@ -307,16 +309,44 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         let start = self.expansion.pending.len();
         if is_literal {
             body.copy(body.tokens.len(), &mut self.expansion.pending);
-        } else {
+        } else if definition.operators {
             self.fill_in(body, definition, arguments);
+        } else {
+            self.fill_in_plainly(body, definition, arguments);
         }
         self.expansion.pending[start..].reverse();
         self.expansion.busy.push(id);
         self.set_busy(id, true);
     }
 
-    /// Appends a body to the pending tokens in reading order, with its parameters replaced and its
-    /// operators applied.
+    /// Appends a body to the pending tokens in reading order, with its parameters replaced.
+    fn fill_in_plainly(
+        &mut self,
+        mut body: Cursor<'db>,
+        definition: &Written,
+        arguments: &mut [Argument],
+    ) {
+        while let Some(next) = body.next::<T>() {
+            let Some(index) = definition.parameter(next.token()) else {
+                self.expansion.pending.push(next);
+                continue;
+            };
+            let range = self.expanded(&mut arguments[index]);
+            if !self.pass_argument(next, range) {
+                break;
+            }
+        }
+    }
+
+    /// Gives whether expansion may go on.
+    #[inline]
+    fn pass_argument(&mut self, parameter: T, argument: Range<usize>) -> bool {
+        self.spend(parameter, argument.len());
+        self.expansion.pending.extend_from_slice(&self.expansion.arguments[argument]);
+        !self.stopped
+    }
+
+    /// The same for a body that has operators, which are applied.
     fn fill_in(&mut self, mut body: Cursor<'db>, definition: &Written, arguments: &mut [Argument]) {
         // Where the left operand of a `##` starts.
         let mut pasted_to = None;
@@ -336,8 +366,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
                 let argument = &mut arguments[index];
                 let range =
                     if is_pasted { argument.written.clone() } else { self.expanded(argument) };
-                self.spend(next, range.len());
-                self.expansion.pending.extend_from_slice(&self.expansion.arguments[range]);
+                self.pass_argument(next, range);
             } else if next.token() == Token::PASTE {
                 self.report(next.spot(), problems::misplaced_paste());
             } else {

@@ -173,7 +173,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             setup,
             out: Vec::new(),
             notable,
-            macros: Macros::with_capacity(200),
+            macros: Macros::default(),
             expansion: Default::default(),
             defined,
             version: Version { number: 450, profile: Profile::Core },
@@ -201,6 +201,8 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         self.probed.insert(entry);
         let Some(source) = self.load(entry, None) else { return };
         let version_spot = (self.setup.hlsl.is_none()).then(|| self.read_version(source));
+        // A shader that is permuted mostly has headers, and those have macros.
+        self.macros.reserve(if self.setup.macros.is_empty() { 0 } else { 400 });
         self.enable_includes();
         for &entry in self.setup.macros.iter().chain(&self.setup.preamble) {
             if let Some(line) = self.load(entry, None) {
@@ -317,11 +319,12 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
     }
 
     pub fn read(&mut self, source: Source<'db>) {
-        let Lexed { tokens, directives, special_names, faults } = source.lexed;
+        let Lexed { tokens, directives, special_names, faults, .. } = source.lexed;
         special_names.iter().for_each(|&name| self.notable.insert(name));
 
         self.count_read(source.spot(0), special_names.len());
         self.out.reserve(tokens.len());
+        self.macros.reserve(directives.len());
         self.open.push(source.entry);
         let (mut index, mut from) = (0, 0);
         while !self.stopped {
