@@ -52,8 +52,8 @@ fn locations_may_not_overlap() {
 fn automatic_numbers_step_over_those_in_the_source() {
     let automatic = options(|o| {
         (o.interface.auto_bindings, o.interface.auto_locations) = (true, true);
-        o.interface.shifts =
-            vec![BindingShift { kind: ResourceKind::Texture, stage: None, set: None, by: 10 }];
+        let kind = ResourceKind::CombinedSampler;
+        o.interface.shifts = vec![BindingShift { kind, stage: None, set: None, by: 10 }];
     });
     let assembly = assembly_with(
         "uniform sampler2D second;
