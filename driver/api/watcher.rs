@@ -66,8 +66,12 @@ impl Watcher {
     pub fn start(project: Project) -> Result<Watcher, Failure> {
         let (sender, updates) = mpsc::channel();
         let watcher = Watcher { updates, stop: Stop::default() };
-        let stop = watcher.stop.clone();
-        build::pool(None)?.spawn(move || follow(&project, &sender, &stop));
+        let (stop, pool) = (watcher.stop.clone(), build::pool(None)?);
+        // A panic in a job that is given to the pool itself would abort the caller's process.
+        let watch = move || pool.install(|| follow(&project, &sender, &stop));
+        std::thread::Builder::new().spawn(watch).map_err(|error| {
+            Problem::new("no_threads", format!("cannot start a thread: {error}"))
+        })?;
         Ok(watcher)
     }
 

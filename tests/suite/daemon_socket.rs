@@ -5,9 +5,10 @@ use crate::daemon_client::{Client, Daemon, manifest, module, request};
 use crate::support::{Tree, assert_has, fragment, has_constant};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixStream;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 fn listen(tree: &Tree) -> Daemon {
     let mut child = tree.spawn("daemon --socket .socket --memory 1", Stdio::inherit());
@@ -18,8 +19,16 @@ fn listen(tree: &Tree) -> Daemon {
 }
 
 fn connect(tree: &Tree) -> Client {
-    let stream = UnixStream::connect(tree.path(".socket")).unwrap();
+    client_on(UnixStream::connect(tree.path(".socket")).unwrap())
+}
+
+fn client_on(stream: UnixStream) -> Client {
     Client::new(stream.try_clone().unwrap(), BufReader::new(stream))
+}
+
+/// The limit only keeps a failing test from hanging.
+fn wait_until_alone(client: &mut Client) {
+    assert!((0..2_000_000).any(|_| client.call("status", json!({}))["clients"] == 1));
 }
 
 #[test]
@@ -60,7 +69,7 @@ fn a_client_that_does_not_read_holds_up_no_other() {
     assert!(has_constant(&module(&result), 7.0));
     assert_eq!(other.call("status", json!({}))["builds"], 1);
     drop(slow);
-    while other.call("status", json!({}))["clients"] != 1 {}
+    wait_until_alone(&mut other);
     assert_eq!(other.call("status", json!({}))["builds"], 0);
 }
 
@@ -87,9 +96,12 @@ fn cold([text, header]: &[String; 2]) -> Result<Vec<u8>, Value> {
     }
 }
 
-/// Ends as a killed process does: with its socket closed, whatever it was sending or owed.
+/// Leaves a connection, in the middle of a request, to a process that is then killed.
 fn die(tree: &Tree, number: usize, round: usize) {
-    let mut client = connect(tree);
+    let stream = UnixStream::connect(tree.path(".socket")).unwrap();
+    let mut client = client_on(stream.try_clone().unwrap());
+    let holder = Command::new("cat").stdin(Stdio::piped()).stdout(OwnedFd::from(stream)).spawn();
+    let mut holder = holder.unwrap();
     let compile = request(1, "compile", compile_params(&unsaved(number, round))).to_string();
     match round % 4 {
         0 => client.input.write_all(&compile.as_bytes()[..compile.len() / 2]).unwrap(),
@@ -100,10 +112,13 @@ fn die(tree: &Tree, number: usize, round: usize) {
         }
         _ => drop(client.call("subscribe", json!({ "project": "." }))),
     }
+    drop(client);
+    holder.kill().unwrap();
+    holder.wait().unwrap();
 }
 
 #[test]
-fn sixteen_clients_of_which_some_die_get_what_a_cold_compile_gives() {
+fn sixteen_clients_of_which_some_are_killed_get_what_a_cold_compile_gives() {
     let tree = Tree::new(&[
         ("shaders.toml", &manifest(400)),
         ("a.frag", &fragment("#include \"h.glsl\"", "scale(N)")),
@@ -130,6 +145,6 @@ fn sixteen_clients_of_which_some_die_get_what_a_cold_compile_gives() {
     };
     std::thread::scope(|scope| (0..16).for_each(|number| drop(scope.spawn(move || work(number)))));
     let mut last = connect(&tree);
-    while last.call("status", json!({}))["clients"] != 1 {}
+    wait_until_alone(&mut last);
     assert_eq!(last.call("status", json!({}))["subscriptions"], 0);
 }
