@@ -1,6 +1,6 @@
-//! The package's build script: makes the program start faster on Linux.
+//! The package's build script: how the program is linked.
 //!
-//! A single compile is mostly process start. Relocating the compiler's tables at load time takes a
+//! On Linux, a single compile is mostly process start. Relocating the compiler's tables at load time takes a
 //! third of its page faults, and the unwinder would be one more shared library to map.
 
 fn main() {
@@ -14,5 +14,10 @@ fn main() {
         println!(
             "cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-lgcc_eh,--pop-state"
         );
+    }
+    // The tools' command lines compile on the main thread, which has only 1 MiB on Windows.
+    if target("OS") == "windows" {
+        let flag = if target("ENV") == "msvc" { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={flag}{}", 16 << 20);
     }
 }

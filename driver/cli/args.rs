@@ -8,6 +8,7 @@ use crate::project::{
     CONVENTIONS, DEBUG_LEVELS, Definition, OPTIMIZATION_LEVELS, Origin, Project, Settings, TARGETS,
 };
 use crate::report::{MessageFormat, Reporter};
+use crate::tools::TOOL_NAMES;
 use crate::{disk, spelling};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
@@ -22,7 +23,7 @@ Examples:
   shaderc-watch build --commands compile_commands.json    Run an existing build's glslc calls
   shaderc-watch glslc -O lit.frag -o lit.frag.spv         Compile one file";
 
-/// Compiles GLSL to SPIR-V, and redoes only what an edit touches. With a folder and no command,
+/// Compiles GLSL and HLSL to SPIR-V, and redoes only what an edit touches. With a folder and no command,
 /// it is `watch`.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, arg_required_else_help = true)]
@@ -94,6 +95,18 @@ pub enum Command {
     Glslang(ToolArgs),
     /// Compile HLSL with DXC's command line
     Dxc(ToolArgs),
+    /// Put this program into a folder under the names of the tools that it stands in for
+    Links {
+        dir: PathBuf,
+        #[arg(value_parser = TOOL_NAMES.map(|row| row.0))]
+        #[arg(default_values = ["glslc", "glslang", "glslangValidator"])]
+        names: Vec<String>,
+        /// Replace files that have these names
+        #[arg(long)]
+        force: bool,
+    },
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -195,10 +208,12 @@ impl ProjectArgs {
             (Some(database), None) => Origin::commands(database)?,
             (None, dir) => Origin::tree(dir.as_deref().unwrap_or(Path::new(".")))?,
         };
-        // Debug information names headers as they were found, so these are from the root if they can be.
+        // Debug information names headers as they were found. From the root, those names are the
+        // same wherever the tree stands.
         let from_root = |path: &PathBuf| {
             let real = disk::real(path);
-            real.strip_prefix(origin.folder()).unwrap_or(&real).to_owned()
+            let moves_along = path.is_relative() || real.starts_with(origin.folder());
+            pathdiff::diff_paths(&real, origin.folder()).filter(|_| moves_along).unwrap_or(real)
         };
         let settings = Settings {
             include: self.include.iter().map(from_root).collect(),

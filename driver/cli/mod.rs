@@ -2,6 +2,7 @@
 
 mod args;
 mod inspect;
+mod links;
 mod merge;
 mod once;
 
@@ -9,9 +10,9 @@ use crate::build::{self, Builder, Trace};
 use crate::problem::Result;
 use crate::report::Reporter;
 use crate::tools::{self, Tool};
-use crate::{disk, project, watch};
+use crate::{console, disk, project, watch};
 use args::{Cli, Command, RunArgs, WatchArgs};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use once::Goal;
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -69,7 +70,19 @@ pub fn main() -> ExitCode {
         Command::Glslc(call) => tools::run(Tool::Glslc, &call.args),
         Command::Glslang(call) => tools::run(Tool::Glslang, &call.args),
         Command::Dxc(call) => tools::run(Tool::Dxc, &call.args),
+        Command::Links { dir, names, force } => {
+            finish(&plain, links::make(&dir, &names, force, &plain).map(|()| true))
+        }
+        Command::Completions { shell } => print_completions(shell),
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> ExitCode {
+    // The generator panics if it cannot write, as to a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
+    console::out(&String::from_utf8_lossy(&script));
+    ExitCode::SUCCESS
 }
 
 /// `outcome` says whether all went well, unless a problem stopped the command.

@@ -1,4 +1,4 @@
-//! A JSON compilation database of glslc and glslang calls.
+//! A JSON compilation database of glslc, glslang and dxc calls.
 
 use crate::compiler::session::Source;
 use crate::output::file::folder_of;
@@ -8,7 +8,6 @@ use crate::tools::{Job, Product, Tool};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
-
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -110,6 +109,9 @@ impl Found {
     ) -> std::result::Result<(), String> {
         let Some(tool) = Tool::named(program) else { return Ok(()) };
         let call = tool.parse(directory, args)?;
+        if call.linkage.is_wanted() {
+            return Err("--lto and --validate-io need the `glslang` command".into());
+        }
         self.read.extend(call.read);
         for job in call.jobs {
             self.units

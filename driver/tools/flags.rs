@@ -65,7 +65,7 @@ impl<'a> Words<'a> {
     }
 
     pub fn number(&mut self) -> Option<u32> {
-        self.take_if(|word| word.parse().ok())
+        self.take_if(number)
     }
 
     pub fn stage(&mut self) -> Option<Stage> {
@@ -79,6 +79,11 @@ impl<'a> Words<'a> {
         self.rest = rest;
         Some(resource)
     }
+}
+
+/// In decimal, or in hexadecimal after `0x`.
+pub fn number(word: &str) -> Option<u32> {
+    word.strip_prefix("0x").map_or(word.parse(), |digits| u32::from_str_radix(digits, 16)).ok()
 }
 
 /// The body of an action that stores a value.
@@ -98,9 +103,11 @@ impl<S> Flag<S> {
     fn matches<'a>(&self, word: &'a str) -> Option<&'a str> {
         // A compilation database brings many thousands of words here, so this works on bytes.
         let names = self.names.as_bytes().split(|&byte| byte == b' ');
-        let is_prefix = |name: &&[u8]| {
-            name.len() <= word.len() && name.iter().zip(word.bytes()).all(|(a, b)| *a == b)
-        };
+        // glslang takes its long flags in either case.
+        let ignores_case = word.starts_with("--");
+        let is_same = |(&a, b): (&u8, u8)| a == b || ignores_case && a.eq_ignore_ascii_case(&b);
+        let is_prefix =
+            |name: &&[u8]| name.len() <= word.len() && name.iter().zip(word.bytes()).all(is_same);
         let mut rests = names.filter(is_prefix).map(|name| &word[name.len()..]);
         match self.takes {
             Takes::Joined(_) => rests.find(|rest| !rest.is_empty()),

@@ -4,11 +4,12 @@ use super::flags::Takes::{Joined, Next, Nothing, Several};
 use super::flags::{self, Flag, Words, flag, push, refused, set};
 use super::glslc::place_named_resources;
 use super::messages::Style;
-use super::{Invocation, Job, NOT_IN_HLSL, Product, VERSION, choose_hlsl, limits};
+use super::stages::Linkage;
+use super::{Invocation, Job, Product, VERSION, choose_hlsl, limits};
 use crate::compiler::listing;
 use crate::compiler::options::{
-    BindingShift, DebugInfo, HlslOptions, LimitDefaults, Macro, OptimizationLevel, Options,
-    RelaxedRules, ResourceKind, SpirvVersion, Stage, Target,
+    Backing, BindingShift, DebugInfo, HlslOptions, LimitDefaults, Macro, OptimizationLevel,
+    Options, RelaxedRules, ResourceKind, SpirvVersion, Stage, Target,
 };
 use crate::compiler::session::{Request, Source};
 use crate::output::Format;
@@ -39,6 +40,7 @@ struct Settings {
     depfile: Option<PathBuf>,
     listings: Vec<fn(&[u32]) -> String>,
     messages: Style,
+    linkage: Linkage,
     answer: Option<fn() -> String>,
 }
 
@@ -46,7 +48,6 @@ struct Settings {
 const COMPATIBLE: &str = "11:16.6.0";
 const SHIFT: flags::Takes = Several("[STAGE] NUMBER [SET [NUMBER SET]...]");
 const NOT_SPIRV: &str = "it does not bear on producing SPIR-V";
-const NOT_HERE: &str = "this compiler has no such mode";
 
 #[rustfmt::skip]
 static FLAGS: &[Flag<Settings>] = &[
@@ -98,10 +99,19 @@ static FLAGS: &[Flag<Settings>] = &[
         |s, w| set(&mut s.relaxed_rules.uniform_block, Some(w.resource()?))),
     flag("--sacb --set-atomic-counter-block", Several("NAME SET"), "With -R, the blocks of atomic counters",
         |s, w| set(&mut s.relaxed_rules.counter_block, Some((w.word()?.into(), w.number()?)))),
+    flag("--sbs --set-block-backing --set-block-storage", Several("NAME uniform|buffer|push_constant"),
+        "With -R, change the kind of a block", back_block),
+    flag("-r --relaxed-errors", Nothing, "A missing #extension or precision is only a warning",
+        |s, _| set(&mut s.options.language.lenient, true)),
     flag("--amb --auto-map-binding --auto-map-bindings", Nothing, "Give bindings to resources that have none",
         |s, _| set(&mut s.options.interface.auto_bindings, true)),
     flag("--aml --auto-map-locations", Nothing, "Give locations to variables that have none",
         |s, _| set(&mut s.options.interface.auto_locations, true)),
+    flag("--bindings-per-resource-type", Nothing, "With --amb, count each kind of resource apart",
+        |s, _| set(&mut s.options.interface.bindings_by_kind, true)),
+    flag("--uniform-base", Next("NUMBER"), "With --aml, the first location of loose uniforms",
+        |s, w| set(&mut s.options.interface.first_uniform_location, w.value.parse().ok()?)),
+    flag("-u", Joined("NAME:LOCATION"), "With --aml, the location of a loose uniform", locate_uniform),
     flag("--sib --shift-image-binding --shift-image-bindings", SHIFT, "Shift the bindings of images",
         |s, w| shift(s, w, ResourceKind::Image)),
     flag("--ssb --shift-sampler-binding --shift-sampler-bindings", SHIFT, "Shift the bindings of samplers",
@@ -110,7 +120,7 @@ static FLAGS: &[Flag<Settings>] = &[
         |s, w| shift(s, w, ResourceKind::Texture)),
     flag("--scsb --shift-combined-sampler-binding --shift-combined-sampler-bindings", SHIFT,
         "Shift the bindings of combined samplers", |s, w| shift(s, w, ResourceKind::CombinedSampler)),
-    flag("--sub --scb --shift-ubo-binding --shift-ubo-bindings --shift-UBO-binding --shift-cbuffer-binding --shift-cbuffer-bindings",
+    flag("--sub --scb --shift-ubo-binding --shift-ubo-bindings --shift-cbuffer-binding --shift-cbuffer-bindings",
         SHIFT, "Shift the bindings of uniform buffers", |s, w| shift(s, w, ResourceKind::UniformBuffer)),
     flag("--sbb --shift-ssbo-binding --shift-ssbo-bindings", SHIFT, "Shift the bindings of storage buffers",
         |s, w| shift(s, w, ResourceKind::StorageBuffer)),
@@ -124,6 +134,10 @@ static FLAGS: &[Flag<Settings>] = &[
         |s, _| set(&mut s.options.language.relax_set_binding_limits, true)),
     flag("--no-link", Nothing, "Write a library that exports every function",
         |s, _| set(&mut s.options.interface.no_link, true)),
+    flag("--validate-io", Nothing, "Check that each stage writes what the next one reads",
+        |s, _| set(&mut s.linkage.checks_inputs, true)),
+    flag("--lto", Nothing, "Remove the outputs that the next stage does not declare",
+        |s, _| set(&mut s.linkage.drops_outputs, true)),
     flag("--ku --keep-uncalled", Nothing, "Keep functions that are never called",
         |s, _| set(&mut s.options.interface.keep_uncalled, true)),
     flag("--iy --invert-y", Nothing, "Negate the y of the position", |s, _| set(&mut s.options.code.invert_y, true)),
@@ -136,6 +150,14 @@ static FLAGS: &[Flag<Settings>] = &[
     flag("--hlsl-enable-16bit-types", Nothing, "half and the min16 types have 16 bits", |s, _| set(&mut s.hlsl.sixteen_bit_types, true)),
     flag("--hlsl-dx9-compatible", Nothing, "The samplers and semantics of Direct3D 9", |s, _| set(&mut s.hlsl.dx9, true)),
     flag("--hlsl-dx-position-w", Nothing, "SV_Position.w is as in Direct3D", |s, _| set(&mut s.hlsl.dx_position_w, true)),
+    flag("--hlsl-offsets", Nothing, "Pack the blocks of GLSL as HLSL would",
+        |s, _| set(&mut s.options.language.hlsl_offsets, true)),
+    flag("-fhlsl_functionality1", Nothing, "Record HLSL's semantics and counter buffers",
+        |s, _| set(&mut s.hlsl.reflection, true)),
+    flag("--auto-sampled-textures", Nothing, "Remove samplers, and make each texture a combined one",
+        |s, _| set(&mut s.options.code.combined_samplers, true)),
+    flag("--nsf --no-storage-format", Nothing, "HLSL's writable textures have no format",
+        |s, _| set(&mut s.hlsl.unknown_image_formats, true)),
     flag("--fua --flatten-uniform-array --flatten-uniform-arrays", Nothing, "Split HLSL's arrays of textures and samplers",
         |s, _| set(&mut s.hlsl.flatten_arrays, true)),
     flag("-w --suppress-warnings", Nothing, "Say no warnings", |s, _| set(&mut s.options.warnings.suppress, true)),
@@ -145,18 +167,16 @@ static FLAGS: &[Flag<Settings>] = &[
     flag("--absolute-path", Nothing, "Give full paths in messages", |s, _| set(&mut s.messages.absolute, true)),
     flag("-l -C -t --enhanced-msgs --spirv-val", Nothing,
         "Always so: files of one stage are linked, all errors are said, and modules are valid", |_, _| Some(())),
+    flag("-d", Nothing, "Changes nothing: SPIR-V needs a #version either way", |_, _| Some(())),
     flag("-c", Nothing, "Print the resource limits, as a .conf file",
         |s, _| set(&mut s.answer, Some(|| limits::show(LimitDefaults::Glslang)))),
     flag("-v --version", Nothing, "Print the version", |s, _| set(&mut s.answer, Some(version))),
     flag("-dumpversion -dumpfullversion", Nothing, "Print the version of glslang that this stands in for",
         |s, _| set(&mut s.answer, Some(|| format!("{COMPATIBLE}\n")))),
     flag("-h --help", Nothing, "Print this text", |s, _| set(&mut s.answer, Some(help))),
-    refused("-fhlsl_functionality1 --auto-sampled-textures", Nothing, NOT_IN_HLSL),
     refused("-i -m -q --dump-builtin-symbols", Nothing, NOT_SPIRV),
     refused("--reflect-", Joined(""), NOT_SPIRV),
-    refused("-d -r --relaxed-errors --lto --nsf --no-storage-format --set-block-backing --uniform-base", Nothing, NOT_HERE),
-    refused("--hlsl-offsets --validate-io --bindings-per-resource-type", Nothing, NOT_HERE),
-    refused("-u -V -G", Joined(""), NOT_HERE),
+    refused("-V -G", Joined(""), "the only version of these semantics is 100"),
 ];
 
 fn help() -> String {
@@ -166,7 +186,13 @@ fn help() -> String {
 }
 
 fn version() -> String {
-    format!("Glslang Version: {COMPATIBLE}\nCompatible command line of shaderc-watch {VERSION}\n")
+    format!(
+        "Glslang Version: {COMPATIBLE}\n\
+        ESSL Version: OpenGL ES GLSL 3.20 shaderc-watch\n\
+        GLSL Version: 4.60 shaderc-watch\n\
+        SPIR-V Version 0x00010600, Revision 1\n\
+        This is shaderc-watch {VERSION}, with the command line of that glslang\n"
+    )
 }
 
 fn define(settings: &mut Settings, words: &mut Words) -> Option<()> {
@@ -187,6 +213,22 @@ fn target(settings: &mut Settings, words: &mut Words) -> Option<()> {
         Some(number) => set(&mut settings.spirv, Some(spelling::spirv_version(number)?)),
         None => set(&mut settings.target, Some(spelling::target(words.value)?)),
     }
+}
+
+fn back_block(settings: &mut Settings, words: &mut Words) -> Option<()> {
+    let name = words.word()?.to_owned();
+    let backing = match words.word()? {
+        "uniform" => Backing::Uniform,
+        "buffer" => Backing::Buffer,
+        "push_constant" => Backing::PushConstant,
+        _ => return None,
+    };
+    push(&mut settings.relaxed_rules.backings, (name, backing))
+}
+
+fn locate_uniform(settings: &mut Settings, words: &mut Words) -> Option<()> {
+    let (name, location) = words.value.split_once(':')?;
+    push(&mut settings.options.interface.uniform_locations, (name.into(), location.parse().ok()?))
 }
 
 fn list(settings: &mut Settings, _: &mut Words) -> Option<()> {
@@ -222,12 +264,15 @@ pub fn parse(directory: &Path, args: &[&str]) -> Result<Invocation, String> {
     let mut call = Invocation { messages: settings.messages, ..Invocation::default() };
     for name in settings.files.extract_if(.., |name| name.ends_with(".conf")) {
         let text = flags::read_options(directory, &name, &mut call.read)?;
-        limits::read(&text, &mut settings.options.language.limits)?;
+        call.warnings.extend(limits::read(&text, &mut settings.options.language.limits)?);
     }
     settings.settle_options()?;
     let stages = settings.sources_by_stage()?;
-    if stages.len() > 1 && (settings.output.is_some() || settings.depfile.is_some()) {
-        return Err("each stage is a module of its own, so -o and --depfile take one stage".into());
+    if stages.len() > 1 && settings.output.is_some() {
+        return Err("each stage is a module of its own, so -o takes one stage".into());
+    }
+    if stages.len() > 1 {
+        call.linkage = settings.linkage;
     }
     let jobs = stages.into_iter().map(|(stage, sources)| settings.job(directory, stage, sources));
     call.jobs = jobs.collect();
@@ -284,10 +329,11 @@ impl Settings {
             None => Format::Binary,
         };
         let (product, output) = if self.preprocess {
-            (Product::Preprocessed, None)
+            (Product::Preprocessed, self.output.clone())
         } else {
-            (Product::Module(format), Some(module).filter(|name| name != "-"))
+            (Product::Module(format), Some(module))
         };
+        let output = output.filter(|name| name != "-");
         let request = Request { directory: directory.to_owned(), sources, options };
         Job { request, product, output, depfile, listings: self.listings.clone() }
     }

@@ -1,8 +1,8 @@
 //! glslc's command line.
 
 use super::flags::Takes::{Either, Joined, Next, Nothing, Several};
-use super::flags::{self, Flag, Words, flag, push, refused, set};
-use super::{Invocation, Job, NOT_IN_HLSL, Product, VERSION, choose_hlsl, libshaderc, limits};
+use super::flags::{self, Flag, Words, flag, push, set};
+use super::{Invocation, Job, Product, VERSION, choose_hlsl, libshaderc, limits};
 use crate::compiler::options::{
     BindingShift, DebugInfo, HlslOptions, LimitDefaults, Macro, OptimizationLevel, Options,
     ResourceBinding, ResourceKind, SpirvVersion, Stage,
@@ -41,6 +41,7 @@ struct Input {
     name: String,
     stage: Option<Stage>,
     is_hlsl: bool,
+    is_assembly: bool,
     entry_point: Option<String>,
 }
 
@@ -104,6 +105,12 @@ static FLAGS: &[Flag<Settings>] = &[
         |s, _| set(&mut s.hlsl.shift_by_register, true)),
     flag("-fhlsl-16bit-types", Nothing, "half and the min16 types have 16 bits",
         |s, _| set(&mut s.hlsl.sixteen_bit_types, true)),
+    flag("-fhlsl-offsets", Nothing, "Pack the blocks of GLSL as HLSL would",
+        |s, _| set(&mut s.options.language.hlsl_offsets, true)),
+    flag("-fhlsl_functionality1 -fhlsl-functionality1", Nothing, "Record HLSL's semantics and counter buffers",
+        |s, _| set(&mut s.hlsl.reflection, true)),
+    flag("-fauto-combined-image-sampler", Nothing, "Remove samplers, and make each texture a combined one",
+        |s, _| set(&mut s.options.code.combined_samplers, true)),
     flag("-fauto-bind-uniforms", Nothing, "Give bindings to resources that have none",
         |s, _| set(&mut s.options.interface.auto_bindings, true)),
     flag("-fauto-map-locations", Nothing, "Give locations to variables that have none",
@@ -130,17 +137,17 @@ static FLAGS: &[Flag<Settings>] = &[
         |s, _| set(&mut s.options.code.invert_y, true)),
     flag("-fnan-clamp", Nothing, "min, max and clamp prefer the operand that is not NaN",
         |s, _| set(&mut s.options.code.nan_clamp, true)),
+    flag("-fmax-id-bound=", Joined("NUMBER"), "Changes nothing: this optimiser does not use up ids",
+        |_, w| flags::number(w.value).map(drop)),
     flag("-flimit=", Joined("'NAME NUMBER...'"), "Set resource limits",
         |s, w| push(&mut s.limits, LimitText::Given(w.value.into()))),
+    flag("-flimit=", Nothing, "Set none", |_, _| Some(())),
     flag("-flimit-file", Next("FILE"), "Read resource limits from FILE",
         |s, w| push(&mut s.limits, LimitText::InFile(w.value.into()))),
     flag("--show-limits", Nothing, "Print the limits and their defaults",
         |s, _| set(&mut s.answer, Some(|| limits::show(LimitDefaults::Glslc)))),
     flag("--version", Nothing, "Print the version", |s, _| set(&mut s.answer, Some(version))),
     flag("-h --help", Nothing, "Print this text", |s, _| set(&mut s.answer, Some(help))),
-    refused("-fhlsl-offsets", Nothing, "GLSL keeps its own layouts, and HLSL always has these"),
-    refused("-fhlsl_functionality1 -fhlsl-functionality1", Nothing, NOT_IN_HLSL),
-    refused("-fauto-combined-image-sampler", Nothing, NOT_IN_HLSL),
 ];
 
 fn help() -> String {
@@ -193,6 +200,7 @@ fn input(settings: &mut Settings, name: &str) {
         name: name.to_owned(),
         stage: settings.stage,
         is_hlsl,
+        is_assembly: settings.stage.is_none() && name.ends_with(".spvasm"),
         entry_point: settings.entry_point.clone(),
     });
 }
@@ -214,8 +222,11 @@ pub fn parse(directory: &Path, args: &[&str]) -> Result<Invocation, String> {
             LimitText::Given(text) => text,
             LimitText::InFile(name) => &flags::read_options(directory, name, &mut call.read)?,
         };
-        limits::read(text, &mut options.language.limits)?;
+        limits::read(text, &mut options.language.limits)?.pop().map_or(Ok(()), Err)?;
     }
+    // Assembly is past the steps whose output is text.
+    let wants_text = settings.assembly || settings.prints_text();
+    settings.inputs.retain(|input| !(input.is_assembly && wants_text));
     let copies = std::iter::repeat_n(options, settings.inputs.len());
     let jobs = settings.inputs.iter().zip(copies);
     call.jobs = jobs.map(|(input, options)| settings.job(directory, input, options)).collect();
@@ -260,7 +271,7 @@ impl Settings {
     /// `x.frag` gives `x.frag.spv`, and `x.glsl` gives `x.spv`, in the current folder.
     fn name_after(&self, input: &Input) -> PathBuf {
         let name = Path::new(Path::new(&input.name).file_name().unwrap_or_default());
-        let extension = if self.assembly { "spvasm" } else { "spv" };
+        let extension = if self.assembly && !self.only_dependencies { "spvasm" } else { "spv" };
         match name.extension().and_then(|last| Stage::from_extension(last.to_str()?)) {
             Some(_) => name.with_added_extension(extension),
             None => name.with_extension(extension),
@@ -300,7 +311,8 @@ impl Settings {
                 None => Some("a.spv".into()),
             };
             let format = if self.assembly { Some(Format::Assembly) } else { self.format.clone() };
-            (Product::Module(format.unwrap_or_default()), output)
+            let product = if input.is_assembly { Product::Assembled } else { Product::Module };
+            (product(format.unwrap_or_default()), output)
         };
         let request = Request { directory: directory.to_owned(), sources: vec![source], options };
         Job { request, product, output, depfile, listings: Vec::new() }

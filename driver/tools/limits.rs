@@ -2,18 +2,20 @@
 
 use crate::compiler::options::{LimitDefaults, Limits};
 
-/// Adds the settings in `text` to `limits`.
-pub fn read(text: &str, limits: &mut Limits) -> Result<(), String> {
+/// Adds the settings in `text` to `limits`, and gives a complaint for each name that is no limit.
+pub fn read(text: &str, limits: &mut Limits) -> Result<Vec<String>, String> {
+    let mut complaints = Vec::new();
     let mut words = text.split_whitespace();
     while let Some(name) = words.next() {
-        if !limits.values().any(|(known, _)| known == name) {
-            return Err(format!("invalid resource limit: {name}"));
-        }
         let value = words.next().and_then(|word| word.parse().ok());
         let value = value.ok_or_else(|| format!("the limit {name} needs an integer value"))?;
-        limits.overrides.push((name.to_owned(), value));
+        if limits.values().any(|(known, _)| known == name) {
+            limits.overrides.push((name.to_owned(), value));
+        } else {
+            complaints.push(format!("invalid resource limit: {name}"));
+        }
     }
-    Ok(())
+    Ok(complaints)
 }
 
 /// Every limit with its default, in the form that [`read`] takes.

@@ -1,4 +1,4 @@
-//! The command lines of glslc and glslang, read into one common form.
+//! The command lines of glslc, glslang and dxc, read into one common form.
 
 mod dxc;
 mod flags;
@@ -8,6 +8,7 @@ pub mod libshaderc;
 mod limits;
 mod messages;
 mod run;
+mod stages;
 
 pub use run::run;
 
@@ -25,16 +26,19 @@ pub enum Tool {
     Dxc,
 }
 
+pub const TOOL_NAMES: [(&str, Tool); 4] = [
+    ("glslc", Tool::Glslc),
+    ("glslang", Tool::Glslang),
+    ("glslangValidator", Tool::Glslang),
+    ("dxc", Tool::Dxc),
+];
+
 impl Tool {
     /// The tool that a program's path names.
     pub fn named(program: &str) -> Option<Tool> {
         let name = program.rsplit(['/', '\\']).next()?;
-        match name.strip_suffix(".exe").unwrap_or(name) {
-            "glslc" => Some(Tool::Glslc),
-            "glslang" | "glslangValidator" => Some(Tool::Glslang),
-            "dxc" => Some(Tool::Dxc),
-            _ => None,
-        }
+        let name = name.strip_suffix(".exe").unwrap_or(name);
+        TOOL_NAMES.iter().find(|row| row.0 == name).map(|row| row.1)
     }
 
     /// Reads the arguments of a call made in `directory`.
@@ -62,6 +66,10 @@ pub struct Invocation {
     pub answer: Option<String>,
     pub jobs: Vec<Job>,
     pub messages: messages::Style,
+    /// What is to be done between the jobs, each of which is then one stage.
+    pub linkage: stages::Linkage,
+    /// What is wrong with the call, and does not stop it.
+    pub warnings: Vec<String>,
     /// The files that options came from.
     pub read: Vec<PathBuf>,
 }
@@ -87,11 +95,13 @@ pub struct Job {
 #[derive(Debug)]
 pub enum Product {
     Module(Format),
+    /// The module of a source that is SPIR-V assembly.
+    Assembled(Format),
     Preprocessed,
     Dependencies(Rule),
 }
 
-const NOT_IN_HLSL: &str = "this compiler has no such mode for HLSL";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Makes `options` those of an HLSL source, whose entry point has one name inside and out.
 pub fn choose_hlsl(options: &mut Options, hlsl: HlslOptions) {
@@ -100,4 +110,3 @@ pub fn choose_hlsl(options: &mut Options, hlsl: HlslOptions) {
     interface.source_entry_point =
         interface.source_entry_point.take().or(interface.entry_point.clone());
 }
-const VERSION: &str = env!("CARGO_PKG_VERSION");

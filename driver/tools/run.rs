@@ -1,12 +1,15 @@
-//! Carries out one call of glslc or glslang, on the calling thread.
+//! Carries out one call of a tool, on the calling thread.
 
 use super::messages::{self, Style};
+use super::stages::Linkage;
 use super::{Job, Product, Tool};
 use crate::compiler::diagnostic::{Diagnostic, Severity};
-use crate::compiler::session::{Dependency, Session, Source};
+use crate::compiler::listing;
+use crate::compiler::session::{Dependency, FileSystem, Session, Source, fingerprint};
 use crate::console;
 use crate::disk::Disk;
-use crate::output::file;
+use crate::output::{Format, file};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
@@ -14,39 +17,45 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+/// The errors that glslang finds while linking, for which it has an exit code of its own.
+const LINK_ERRORS: [&str; 7] = [
+    "conflicting_declarations",
+    "interface_mismatch",
+    "no_body",
+    "no_entry_point",
+    "recursion",
+    "second_block",
+    "unlike_sources",
+];
+
 /// Acts as `tool` would on `args`.
 pub fn run(tool: Tool, args: &[OsString]) -> ExitCode {
-    match (try_run(tool, args), tool) {
-        (Ok(true), _) => ExitCode::SUCCESS,
-        (Ok(false), Tool::Glslc | Tool::Dxc) => ExitCode::from(1),
-        (Ok(false), Tool::Glslang) => ExitCode::from(2),
-        (Err(message), _) => {
-            console::err(&messages::complaint(tool, &message));
-            ExitCode::from(1)
-        }
-    }
+    ExitCode::from(try_run(tool, args).unwrap_or_else(|message| {
+        console::err(&messages::complaint(tool, &message));
+        1
+    }))
 }
 
-/// Gives whether every source compiled.
-fn try_run(tool: Tool, args: &[OsString]) -> Result<bool, String> {
+/// Gives the exit code, unless the call itself is at fault.
+fn try_run(tool: Tool, args: &[OsString]) -> Result<u8, String> {
     let words = args.iter().map(|arg| arg.to_str().ok_or_else(|| format!("{arg:?} is not UTF-8")));
-    let call = tool.parse(Path::new(""), &words.collect::<Result<Vec<_>, _>>()?)?;
+    let mut call = tool.parse(Path::new(""), &words.collect::<Result<Vec<_>, _>>()?)?;
     if let Some(answer) = call.answer {
         console::out(&answer);
-        return Ok(true);
+        return Ok(0);
     }
+    let mut sources = call.jobs.iter_mut().flat_map(|job| &mut job.request.sources);
+    sources.try_for_each(open)?;
     let session = ManuallyDrop::new(Session::new(Arc::new(Disk)));
-    let mut run = Run { tool, style: call.messages, session, warnings: 0, errors: 0 };
-    let mut compiled = true;
-    for job in call.jobs {
-        compiled &= run.job(job)?;
-        // The jobs of dxc are the outputs of one source.
-        if !compiled && tool == Tool::Dxc {
-            break;
-        }
+    let mut run = Run { tool, style: call.messages, session, warnings: 0, errors: Vec::new() };
+    call.warnings
+        .iter()
+        .for_each(|text| run.say(&format!("WARNING: {}\n", console::printable(text))));
+    if run.link(call.linkage, &mut call.jobs) {
+        run.jobs(&call.jobs)?;
     }
-    run.say(&messages::tally(tool, run.warnings, run.errors));
-    Ok(compiled)
+    run.say(&messages::tally(tool, run.warnings, run.errors.len()));
+    Ok(run.exit_code())
 }
 
 struct Run {
@@ -55,35 +64,52 @@ struct Run {
     /// The process is about to end, which frees it faster.
     session: ManuallyDrop<Session>,
     warnings: usize,
-    errors: usize,
+    /// Their codes.
+    errors: Vec<&'static str>,
 }
 
+/// A job's product, and what it was made from.
+type Made = (Vec<u8>, Vec<Dependency>);
+
 impl Run {
-    fn job(&mut self, mut job: Job) -> Result<bool, String> {
-        job.request.sources.iter_mut().try_for_each(open)?;
-        let Some((bytes, dependencies)) = self.make(&job) else { return Ok(false) };
-        // The rule goes first, so that no module stands without it.
-        if let Some(depfile) = &job.depfile {
-            write(Some(&depfile.path), depfile.rule.text(&dependencies).as_bytes())?;
+    /// Gives whether the stages fit together.
+    fn link(&mut self, linkage: Linkage, jobs: &mut [Job]) -> bool {
+        if linkage.is_wanted() {
+            for (index, mismatch) in linkage.link(&self.session, jobs) {
+                self.report(&jobs[index], &[mismatch]);
+            }
         }
-        write(job.output.as_deref(), &bytes)?;
-        Ok(true)
+        self.errors.is_empty()
     }
 
-    /// The job's product and what it was made from, unless there are errors.
-    fn make(&mut self, job: &Job) -> Option<(Vec<u8>, Vec<Dependency>)> {
-        let Product::Module(format) = &job.product else {
-            let result = self.session.preprocess(&job.request).ok()?;
-            self.report(job, &result.diagnostics);
-            let text = match (&job.product, result.text?) {
-                (Product::Dependencies(rule), _) => rule.text(&result.dependencies),
-                (_, text) => text,
-            };
-            return Some((text.into_bytes(), result.dependencies));
-        };
+    fn jobs(&mut self, jobs: &[Job]) -> Result<(), String> {
+        let mut made = Vec::new();
+        for job in jobs {
+            made.extend(self.make(job)?.map(|made| (job, made)));
+            // The jobs of dxc are the outputs of one source, whose errors are said once.
+            if self.tool == Tool::Dxc && !self.errors.is_empty() {
+                break;
+            }
+        }
+        // Only glslc's jobs have nothing to do with each other.
+        if self.errors.is_empty() || self.tool == Tool::Glslc { write_all(&made) } else { Ok(()) }
+    }
+
+    fn make(&mut self, job: &Job) -> Result<Option<Made>, String> {
+        Ok(match &job.product {
+            Product::Module(format) => self.compile(job, format),
+            Product::Assembled(format) => self.assemble(job, format)?,
+            Product::Preprocessed => self.preprocess(job),
+            Product::Dependencies(rule) => {
+                self.preprocess(job).map(|(_, read)| (rule.text(&read).into_bytes(), read))
+            }
+        })
+    }
+
+    fn compile(&mut self, job: &Job, format: &Format) -> Option<Made> {
         if self.tool == Tool::Glslang && !self.style.quiet {
             for source in &job.request.sources {
-                self.say(&format!("{}\n", console::printable(&name(source).to_string_lossy())));
+                self.say(&format!("{}\n", console::printable(&source.name().to_string_lossy())));
             }
         }
         let result = self.session.compile(&job.request).ok()?;
@@ -93,13 +119,29 @@ impl Run {
         Some((format.encode(&words).into_owned(), result.dependencies))
     }
 
+    fn preprocess(&mut self, job: &Job) -> Option<Made> {
+        let result = self.session.preprocess(&job.request).ok()?;
+        self.report(job, &result.diagnostics);
+        Some((result.text?.into_bytes(), result.dependencies))
+    }
+
+    fn assemble(&mut self, job: &Job, format: &Format) -> Result<Option<Made>, String> {
+        let path: Arc<Path> = job.request.sources[0].name().into();
+        let text = Disk.read(&path).map_err(|error| cannot_open(&path, error))?;
+        let assembled = listing::assemble(&path, &text, job.request.options.target.spirv);
+        let words = assembled.map_err(|error| self.report(job, &[*error])).ok();
+        let fingerprint = Some(fingerprint(&text));
+        let read = Dependency { typed: path.clone(), resolved: path, fingerprint };
+        Ok(words.map(|words| (format.encode(&words).into_owned(), vec![read])))
+    }
+
     fn report(&mut self, job: &Job, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics {
             match diagnostic.severity {
-                Severity::Error => self.errors += 1,
+                Severity::Error => self.errors.push(diagnostic.code),
                 _ => self.warnings += 1,
             }
-            self.say(&self.style.render(self.tool, name(&job.request.sources[0]), diagnostic));
+            self.say(&self.style.render(self.tool, job.request.sources[0].name(), diagnostic));
         }
     }
 
@@ -108,11 +150,15 @@ impl Run {
             console::err(text);
         }
     }
-}
 
-fn name(source: &Source) -> &Path {
-    let (Source::File(name) | Source::Text { name, .. }) = source;
-    name
+    fn exit_code(&self) -> u8 {
+        match self.tool {
+            _ if self.errors.is_empty() => 0,
+            Tool::Glslc | Tool::Dxc => 1,
+            Tool::Glslang if self.errors.iter().all(|code| LINK_ERRORS.contains(code)) => 3,
+            Tool::Glslang => 2,
+        }
+    }
 }
 
 /// Fills in standard input. A missing file is a fault of the call, with an exit code of its own.
@@ -124,7 +170,25 @@ fn open(source: &mut Source) -> Result<(), String> {
             io::stdin().read_to_end(&mut input).map(|_| *bytes = input.into())
         }
     };
-    opened.map_err(|error| format!("cannot open input file: '{}': {error}", name(source).display()))
+    opened.map_err(|error| cannot_open(source.name(), error))
+}
+
+fn cannot_open(path: &Path, error: io::Error) -> String {
+    format!("cannot open input file: '{}': {error}", path.display())
+}
+
+/// The rules go first, so that no module stands without its own. Jobs may share a file of rules.
+fn write_all(made: &[(&Job, Made)]) -> Result<(), String> {
+    let mut rules = BTreeMap::<&Path, String>::new();
+    for (job, (_, read)) in made {
+        if let Some(depfile) = &job.depfile {
+            rules.entry(&depfile.path).or_default().push_str(&depfile.rule.text(read));
+        }
+    }
+    for (path, text) in rules {
+        write(Some(path).filter(|&path| path != "-"), text.as_bytes())?;
+    }
+    made.iter().try_for_each(|(job, (bytes, _))| write(job.output.as_deref(), bytes))
 }
 
 fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), String> {

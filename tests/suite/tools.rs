@@ -1,6 +1,7 @@
 //! The command lines of glslc and glslang.
 
-use crate::support::{Tree, assert_has, fragment, has_constant};
+use crate::support::{PROGRAM, Tree, assert_has, fragment, has_constant};
+use std::process::Command;
 
 const VERTEX: &str = "#version 450\nvoid main() {}\n";
 
@@ -72,7 +73,12 @@ fn errors_have_each_tools_form_and_exit_code() {
     assert_has(&tree.run(2, "glslang -V x.frag").stderr, &["ERROR: x.frag:4: "]);
     assert_has(&tree.run(2, "glslang -V --error-column x.frag").stderr, &["ERROR: x.frag:4:24: "]);
     assert_eq!(tree.run(2, "glslang -V -s x.frag").stderr, "");
-    assert!(!tree.has("a.spv") && !tree.has("frag.spv"));
+    tree.write("empty.frag", "#version 450\n");
+    assert_has(&tree.run(3, "glslang -V empty.frag").stderr, &["ERROR: empty.frag: "]);
+    tree.run(2, "glslang -V x.frag b.vert");
+    assert!(!tree.has("a.spv") && !tree.has("frag.spv") && !tree.has("vert.spv"));
+    tree.run(1, "glslc -c x.frag b.vert");
+    assert!(tree.has("b.vert.spv"));
 }
 
 #[test]
@@ -96,11 +102,11 @@ fn faulty_calls_are_refused_by_name() {
         ("glslc none.vert", "cannot open input file: 'none.vert'"),
         ("glslc b.vert -o none/b.spv", "cannot open output file: 'none/b.spv'"),
         ("glslc b.vert x.frag", "Use -c"),
-        ("glslc -fhlsl-offsets b.vert", "'-fhlsl-offsets' is not supported"),
+        ("glslang -V110 b.vert", "'-V110' is not supported"),
         ("glslc '-flimit=MaxFun 3' b.vert", "invalid resource limit: MaxFun"),
         ("glslang b.vert", "glslang: Error: no binary generation requested"),
         ("glslang -V -q b.vert", "'-q' is not supported"),
-        ("glslang -V b.vert x.frag -o both.spv", "take one stage"),
+        ("glslang -V b.vert x.frag -o both.spv", "takes one stage"),
     ] {
         assert_has(&tree().run(1, args).stderr, &[complaint]);
     }
@@ -117,6 +123,9 @@ fn rules_name_the_output_as_typed_and_escape_paths() {
     assert_eq!(tree.text("rule"), format!("all: {files}src/my\\ value.glsl:\n"));
     tree.run(0, "glslang -V src/a.frag --depfile rule");
     assert_eq!(tree.text("rule"), format!("frag.spv: {files}"));
+    tree.run(0, "glslang -V src/a.frag b.vert --depfile rule");
+    assert_eq!(tree.text("rule"), format!("vert.spv: b.vert\nfrag.spv: {files}"));
+    assert_eq!(tree.run(0, "glslc -MD -MF - b.vert").stdout, "b.vert.spv: b.vert\n");
 }
 
 #[test]
@@ -148,9 +157,10 @@ fn limits_and_arguments_can_come_from_files() {
     let tree = Tree::new(&[
         ("a.frag", &fragment("", "float(gl_MaxDrawBuffers)")),
         ("small.conf", "MaxDrawBuffers 3\n"),
+        ("old.conf", "MaxFun 1\nMaxDrawBuffers 3\n"),
         ("arguments", "a.frag '-flimit=MaxDrawBuffers 5'\r\n-o -\r\n"),
     ]);
-    assert!(has_constant(&tree.run(0, "glslang -V small.conf a.frag -o -").bytes, 3.0));
+    assert!(has_constant(&tree.run(0, "glslang -V old.conf a.frag -o -").bytes, 3.0));
     assert!(has_constant(&tree.run(0, "glslc -flimit-file small.conf a.frag -o -").bytes, 3.0));
     assert!(has_constant(&tree.run(0, "glslc @arguments").bytes, 5.0));
 }
@@ -175,17 +185,119 @@ fn an_output_that_is_no_regular_file_is_written_in_place() {
     assert!(tree.path("link.spv").is_symlink() && tree.holds("real.spv", 2.5));
 }
 
-#[cfg(unix)]
 #[test]
-fn under_a_tools_name_the_program_is_that_tool() {
+fn through_its_links_the_program_is_each_tool() {
     let tree = tree();
-    std::os::unix::fs::symlink(crate::support::PROGRAM, tree.path("glslangValidator")).unwrap();
-    let output = std::process::Command::new(tree.path("glslangValidator"))
-        .arg("--version")
-        .output()
-        .unwrap();
-    assert_has(
-        &String::from_utf8_lossy(&output.stdout),
-        &["Glslang Version: 11:16.", "shaderc-watch"],
-    );
+    tree.run(0, "links bin");
+    tree.run(0, "links bin");
+    for (name, start) in [
+        ("glslc", "shaderc v2026."),
+        ("glslang", "Glslang Version: 11:16."),
+        ("glslangValidator", "Glslang Version: 11:16."),
+    ] {
+        let output = Command::new(tree.path("bin").join(name)).arg("--version").output().unwrap();
+        let version = String::from_utf8_lossy(&output.stdout);
+        assert!(version.starts_with(start) && version.contains("shaderc-watch"), "{version}");
+    }
+    assert_eq!(tree.names("bin").len(), 3);
+}
+
+#[test]
+fn links_replace_another_program_only_by_force() {
+    let other = format!("bin/glslang{}", std::env::consts::EXE_SUFFIX);
+    let tree = Tree::new(&[(&other, "another")]);
+    assert_has(&tree.run(1, "links bin").stderr, &["exists already", "--force"]);
+    assert_eq!((tree.names("bin").len(), &*tree.text(&other)), (1, "another"));
+    tree.run(0, "links bin glslang --force");
+    assert!(same_file::is_same_file(tree.path(&other), PROGRAM).unwrap());
+}
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = tree().run(0, &format!("completions {shell}")).stdout;
+        assert_has(&script, &["shaderc-watch", "explain", "target-env"]);
+    }
+}
+
+#[test]
+fn assembly_is_read_back() {
+    let tree = tree();
+    tree.run(0, "glslc -S src/a.frag");
+    tree.run(0, "glslc -c -MD a.frag.spvasm");
+    assert!(tree.holds("a.frag.spv", 2.5));
+    assert_eq!(tree.text("a.frag.spv.d"), "a.frag.spv: a.frag.spvasm\n");
+    tree.write("bad.spvasm", "OpNop\nOpFrob\n");
+    assert_has(&tree.run(1, "glslc -c bad.spvasm").stderr, &["bad.spvasm:2: error: "]);
+}
+
+#[test]
+fn the_commands_in_the_manual_run() {
+    let pages = [include_str!("../../docs/commands.md"), include_str!("../../docs/moving.md")];
+    let lines = pages.into_iter().flat_map(str::lines);
+    let calls: Vec<_> = lines.filter_map(|line| line.strip_prefix("shaderc-watch ")).collect();
+    let shader = fragment("", "1.0");
+    let tree = Tree::new(&[("lit.frag", &shader), ("shaders/a.frag", &shader), ("lib/a.h", "")]);
+    calls.iter().for_each(|call| drop(tree.run(0, call)));
+    assert!(tree.has("lit.frag.spv") && tree.has("out/a.frag.FOG=1.spv"));
+}
+
+/// The assembly of the module that glslang makes of a fragment shader.
+fn assembly(flags: &str, before: &str, value: &str) -> String {
+    let tree = Tree::new(&[("a.frag", &fragment(before, value))]);
+    tree.run(0, &format!("glslang {flags} --spirv-dis a.frag")).stdout
+}
+
+#[test]
+fn flags_place_uniforms_and_resources() {
+    let uniforms = "uniform float a, b, c; uniform sampler2D s; uniform U { float d; } u;";
+    let value = "a + b + c + u.d + texture(s, vec2(0.0)).x";
+    for (flags, expected) in [
+        ("-G --uniform-base 10 -ub:3", &["%a Location 10", "%b Location 3", "%c Location 11"][..]),
+        ("-G --bindings-per-resource-type", &["%s Binding 0", "%u Binding 0"]),
+        ("-G --stb 20", &["%s Binding 0"]),
+        ("-G --shift-UBO-binding 0x10", &["%u Binding 16"]),
+        ("-G --scsb 20", &["%s Binding 20"]),
+        ("-V -R --sbs U push_constant", &["%u = OpVariable %_ptr_PushConstant_U"]),
+        ("-V -R --sbs U buffer", &["%U BufferBlock"]),
+        ("-V -R --sbs gl_DefaultUniformBlock push_constant", &["PushConstant_gl_DefaultUniform"]),
+    ] {
+        assert_has(&assembly(&format!("{flags} --aml --amb"), uniforms, value), expected);
+    }
+}
+
+#[test]
+fn relaxed_errors_are_warnings() {
+    let source = "#version 310 es\n#if 1\n#endif A\nlayout(location = 0) out float result;\n\
+        void main() { result = float(gl_ViewIndex); }\n";
+    let tree = Tree::new(&[("a.frag", source)]);
+    let lines = ["a.frag:3: ", "a.frag:4: ", "a.frag:5: "];
+    for (code, flag, severity) in [(2, "", "ERROR"), (0, "-r", "WARNING")] {
+        let said = tree.run(code, &format!("glslang -V {flag} a.frag")).stderr;
+        lines.iter().for_each(|line| assert_has(&said, &[&format!("{severity}: {line}")]));
+    }
+}
+
+fn stages(inputs: &str, value: &str) -> Tree {
+    let vertex = "#version 450\nlayout(location = 0) out float a;\n\
+        layout(location = 1) flat out int b;\nvoid main() { a = 1.0; b = 2; }\n";
+    Tree::new(&[("a.vert", vertex), ("a.frag", &fragment(inputs, value))])
+}
+
+#[test]
+fn inputs_that_are_read_must_be_written() {
+    let (inputs, call) =
+        ("layout(location = 2) in float c;", "glslang -V --validate-io a.vert a.frag");
+    stages(inputs, "1.0").run(0, call);
+    let tree = stages(inputs, "c");
+    assert_has(&tree.run(3, call).stderr, &["ERROR: a.frag: ", "`float c` at location 2"]);
+    assert!(!tree.has("vert.spv") && !tree.has("frag.spv"));
+}
+
+#[test]
+fn link_time_optimisation_removes_outputs_that_nothing_reads() {
+    let tree = stages("layout(location = 0) in float a;", "a");
+    let text = tree.run(0, "glslang -V --lto --spirv-dis a.vert a.frag").stdout;
+    assert_has(&text, &["%a = OpVariable %_ptr_Output", "%b = OpVariable %_ptr_Private"]);
+    assert!(!text.contains("OpDecorate %b"), "{text}");
 }

@@ -63,8 +63,7 @@ pub(super) fn instruction(opcode: u32) -> Option<Form> {
     }
 }
 
-/// The instruction of this name, without `Op`. One that moved to another vendor, or into the core,
-/// is known by its earlier names too.
+/// The instruction of this name, without `Op`.
 pub(super) fn instruction_named(name: &str) -> Option<(Opcode, &'static [LogicalOperand])> {
     type Known = FxHashMap<&'static str, (Opcode, &'static [LogicalOperand])>;
     static KNOWN: LazyLock<Known> = LazyLock::new(|| {
@@ -73,13 +72,16 @@ pub(super) fn instruction_named(name: &str) -> Option<(Opcode, &'static [Logical
         let newer = NEWER_INSTRUCTIONS.iter().map(|&(opcode, form)| (form.0, (opcode, form.1)));
         older.chain(newer).collect()
     });
-    const VENDORS: [&str; 5] = ["GOOGLE", "NV", "EXT", "KHR", ""];
-    let promoted = || {
+    by_any_vendor(name, |name| KNOWN.get(name).copied())
+}
+
+/// Looks `name` up. What moved to another vendor, or into the core, is found by its other names too.
+fn by_any_vendor<T>(name: &str, find: impl Fn(&str) -> Option<T>) -> Option<T> {
+    const VENDORS: [&str; 5] = ["KHR", "EXT", "NV", "INTEL", "GOOGLE"];
+    find(name).or_else(|| {
         let stem = VENDORS.iter().find_map(|vendor| name.strip_suffix(vendor))?;
-        let mut names = VENDORS.iter().rev().map(|vendor| [stem, vendor].concat());
-        names.find_map(|later| KNOWN.get(&*later)).filter(|_| stem != name)
-    };
-    KNOWN.get(name).or_else(promoted).copied()
+        find(stem).or_else(|| VENDORS.iter().find_map(|vendor| find(&[stem, vendor].concat())))
+    })
 }
 
 fn extended_set(set: &str) -> Option<&'static grammar::InstructionTable<grammar::ExtInstOp>> {
@@ -222,5 +224,6 @@ pub(super) fn enumerant_named(kind: Kind, names: &str) -> Option<u32> {
     let more = MORE_ENUMERANTS.iter().find(|row| (row.0, row.2) == (kind, names));
     // A name in Rust cannot start with a digit, as `2D` does.
     let prefix = if kind == Kind::Dim { "Dim" } else { "" };
-    more.map(|row| row.1).or_else(|| value_named(kind, &[prefix, names].concat()))
+    more.map(|row| row.1)
+        .or_else(|| by_any_vendor(&[prefix, names].concat(), |name| value_named(kind, name)))
 }

@@ -268,6 +268,7 @@ mod tests {
             ("OpDecorate %a BuiltIn FragCoord", &[0x4_0047, 1, 11, 15]),
             ("%a = OpTypeImage %b Cube 0 0 0 1 Unknown", &[0x9_0019, 1, 2, 3, 0, 0, 0, 1, 0]),
             ("%a = OpSpecConstantOp %b IAdd %c %c", &[0x6_0034, 1, 2, 128, 3, 3]),
+            ("OpCapability SplitBarrierEXT", &[0x2_0011, 6141]),
             ("OpCapability !60000 OpNop !1 %a", &[0x2_0011, 60_000, 0x3_0000, 1, 1]),
         ] {
             assert_eq!(body(text).as_deref(), Ok(expected), "{text}");
