@@ -107,7 +107,7 @@ fn a_small_stack_is_enough_at_any_depth() {
         };
         (nested(100), nested(100_000))
     };
-    let statuses = std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join();
+    let statuses = std::thread::Builder::new().stack_size(64 << 10).spawn(work).unwrap().join();
     let expected =
         (shaderc_compilation_status_success, shaderc_compilation_status_compilation_error);
     assert_eq!(statuses.unwrap(), expected);
