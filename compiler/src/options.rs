@@ -60,6 +60,15 @@ const STAGES: [(Stage, &str, &str, &str); 14] = [
 ];
 
 impl Stage {
+    /// The stages whose invocations run in groups that share memory.
+    pub const GROUPED: &[Stage] = &[Stage::Compute, Stage::Task, Stage::Mesh];
+    /// The stages whose invocations can run in quads.
+    pub const DERIVING: &[Stage] = &[Stage::Fragment, Stage::Compute, Stage::Task, Stage::Mesh];
+    pub const RAY_TRACING: &[Stage] = {
+        use Stage::*;
+        &[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable]
+    };
+
     pub fn all() -> impl Iterator<Item = Stage> {
         STAGES.iter().map(|row| row.0)
     }

@@ -14,7 +14,9 @@ use crate::lower::{Routine, function_of};
 use crate::options::OptimizationLevel;
 use crate::source::Db;
 use encoded::Encoded;
+use smallvec::SmallVec;
 use std::sync::Arc;
+use writer::Part;
 
 /// Lowers straight to words. The IR is several times their size, and not keeping it lets the next
 /// function reuse its memory while that is still in the cache.
@@ -23,17 +25,34 @@ fn lower<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Encoded {
     Encoded::new(db.store(), &function_of(db, routine), true)
 }
 
+type Emitted = Result<Arc<[u32]>, Box<Problem>>;
+
 #[salsa::tracked(no_eq)]
-pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Result<Arc<[u32]>, Box<Problem>> {
-    let (store, options) = (db.store(), program.options(db));
-    if options.optimization == OptimizationLevel::None && !program.module(db).needs_legalising {
-        let functions: Vec<_> =
-            program.routines(db).iter().map(|&routine| lower(db, routine)).collect();
-        return writer::write(store, program.module(db), &functions, options);
-    }
-    let (module, functions) =
-        crate::optimise::optimise(db, program).ok_or_else(problems::unknown_resource)?;
-    let encoded: Vec<_> =
-        functions.iter().map(|f| Encoded::new(store, f, options.keeps_local_names())).collect();
-    writer::write(store, &module, &encoded.iter().collect::<Vec<_>>(), options)
+pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Emitted {
+    emit_together(db, &[program])
+}
+
+/// One module with the entry points of all `programs`, of which there is at least one. They share
+/// their types, constants and resources.
+pub fn emit_together<'db>(db: &'db dyn Db, programs: &[Program<'db>]) -> Emitted {
+    let (store, options) = (db.store(), programs[0].options(db));
+    let optimised = |&program: &Program<'db>| {
+        if options.optimization == OptimizationLevel::None && !program.module(db).needs_legalising {
+            return Ok(None);
+        }
+        let (module, functions) =
+            crate::optimise::optimise(db, program).ok_or_else(problems::unknown_resource)?;
+        let encode = |function: &Arc<_>| Encoded::new(store, function, options.keeps_local_names());
+        Ok(Some((module, functions.iter().map(encode).collect::<Vec<_>>())))
+    };
+    let optimised: SmallVec<[_; 1]> =
+        programs.iter().map(optimised).collect::<Result<_, Problem>>()?;
+    let parts = programs.iter().zip(&optimised).map(|(program, optimised)| match optimised {
+        Some((module, functions)) => Part { module, functions: functions.iter().collect() },
+        None => Part {
+            module: program.module(db),
+            functions: program.routines(db).iter().map(|&routine| lower(db, routine)).collect(),
+        },
+    });
+    writer::write(store, &parts.collect::<SmallVec<[_; 1]>>(), options)
 }

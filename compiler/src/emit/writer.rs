@@ -27,6 +27,8 @@ struct Writer<'a> {
     bound: u32,
     needs: Vec<Need>,
     small_types: SmallTypes,
+    /// It has the type of acceleration structures, which any of several capabilities allows.
+    has_scene: bool,
     /// The variables that the entry point lists.
     interface: Vec<u32>,
     /// The operands of the instructions that wait for what they name to be written.
@@ -54,16 +56,23 @@ fn with_string<const N: usize>(out: &mut Vec<u32>, op: Op, first: [u32; N], text
     string_words(text).for_each(|word| out.push(word));
 }
 
+/// A linked program with its functions encoded.
+pub struct Part<'a> {
+    pub module: &'a Module,
+    pub functions: Vec<&'a Encoded>,
+}
+
 pub fn write(
     store: &Store,
-    module: &Module,
-    functions: &[&Encoded],
+    parts: &[Part],
     options: CodeOptions,
 ) -> Result<Arc<[u32]>, Box<Problem>> {
-    if functions.iter().any(|function| function.is_oversized) {
+    let functions = || parts.iter().flat_map(|part| &part.functions).copied();
+    if functions().any(|function| function.is_oversized) {
         return Err(problems::oversized(MAX_LABELS, MAX_OPERANDS).into());
     }
-    let code_len: usize = functions.iter().map(|function| function.code.len()).sum();
+    let (module, code_len) =
+        (parts[0].module, functions().map(|function| function.code.len()).sum::<usize>());
     let expected = 48 + code_len / 16;
     let mut writer = Writer {
         store,
@@ -73,6 +82,7 @@ pub fn write(
         bound: 1,
         needs: module.needs.clone(),
         small_types: SmallTypes::empty(),
+        has_scene: false,
         interface: Vec::with_capacity(module.variables.len()),
         stack: Vec::with_capacity(32),
         imports: Vec::with_capacity(6),
@@ -84,58 +94,36 @@ pub fn write(
     if options.optimization == OptimizationLevel::None {
         writer.id(store.globals.import("GLSL.std.450"));
     }
-    // The workgroup size must stand before cooperative matrices that span the workgroup.
-    let modes = module.entry.iter().flat_map(|entry| &entry.modes).flat_map(|mode| &mode.1);
-    for global in
-        module.leading.iter().copied().chain(modes.filter_map(|operand| operand.as_global()))
-    {
-        writer.id(global);
-    }
-    let mut ids =
-        Vec::with_capacity(functions.iter().map(|function| function.slots.len() + 1).sum());
-    for function in functions {
-        let start = ids.len();
-        ids.extend(function.slots.iter().map(|&global| writer.id(global)));
-        ids.push(writer.bound);
-        writer.bound += function.own_ids;
-        let own = ids_of(function, &ids[start..]);
-        function.decorations.append(own, &mut writer.decorations);
-        if options.keeps_local_names() {
-            function.names.append(own, &mut writer.names);
+    let mut ids = Vec::with_capacity(functions().map(|function| function.slots.len() + 1).sum());
+    let (mut entries, mut modes) = (Vec::with_capacity(32), Vec::new());
+    for (index, part) in parts.iter().enumerate() {
+        if index > 0 {
+            writer.turn_to(part.module);
         }
-        function.needs.iter().for_each(|&need| writer.need(need));
-    }
-    for &global in module.variables.iter().chain(&module.kept) {
-        writer.id(global);
-    }
-    for &(global, name) in &module.aliases {
-        // The optimiser may have dropped it.
-        writer
-            .ids
-            .get(&global)
-            .copied()
-            .inspect(|&id| writer.notes(id, &Notes { name: Some(name), ..Notes::default() }));
+        writer.part(part, options, &mut ids);
+        if let Some(point) = &part.module.entry {
+            writer.entry_point(point, index > 0, &mut entries, &mut modes);
+        }
     }
     let mut source = Vec::with_capacity(32);
     if options.keeps_local_names() {
         writer.source(&mut source);
     }
-    let mut entry = Vec::with_capacity(32);
-    module.entry.as_ref().inspect(|point| writer.entry_point(point, &mut entry));
     let (head, memory_model) = writer.head()?;
     let Writer { imports, strings, names, decorations, declarations, .. } = &writer;
     let sections = [
         &head[..],
         imports,
         &memory_model,
-        &entry,
+        &entries,
+        &modes,
         strings,
         &source,
         names,
         decorations,
         declarations,
     ];
-    Ok(join(&sections, functions, &ids))
+    Ok(join(&sections, functions(), &ids))
 }
 
 /// A function has the id of each of its slots in the list, and then the first of its own.
@@ -144,11 +132,15 @@ fn ids_of<'a>(function: &Encoded, list: &'a [u32]) -> Ids<'a> {
 }
 
 /// Copies every part once, into the module's own allocation. `ids` has those of each function in turn.
-fn join(sections: &[&[u32]], functions: &[&Encoded], mut ids: &[u32]) -> Arc<[u32]> {
+fn join<'a>(
+    sections: &[&[u32]],
+    functions: impl Iterator<Item = &'a Encoded> + Clone,
+    mut ids: &[u32],
+) -> Arc<[u32]> {
     let lengths = sections
         .iter()
         .map(|section| section.len())
-        .chain(functions.iter().map(|it| it.code.len()));
+        .chain(functions.clone().map(|it| it.code.len()));
     let mut words: Arc<[u32]> = std::iter::repeat_n(0, lengths.sum()).collect();
     let mut rest = Arc::make_mut(&mut words);
     let mut next = |len: usize| rest.split_off_mut(..len).expect("the lengths were summed");
@@ -160,7 +152,58 @@ fn join(sections: &[&[u32]], functions: &[&Encoded], mut ids: &[u32]) -> Arc<[u3
     words
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    /// Declares all that a part names. `ids` gets those of its functions.
+    fn part(&mut self, part: &Part, options: CodeOptions, ids: &mut Vec<u32>) {
+        let module = part.module;
+        // The workgroup size must stand before cooperative matrices that span the workgroup.
+        let modes = module.entry.iter().flat_map(|entry| &entry.modes).flat_map(|mode| &mode.1);
+        for global in
+            module.leading.iter().copied().chain(modes.filter_map(|operand| operand.as_global()))
+        {
+            self.id(global);
+        }
+        for function in &part.functions {
+            let start = ids.len();
+            ids.extend(function.slots.iter().map(|&global| self.id(global)));
+            ids.push(self.bound);
+            self.bound += function.own_ids;
+            let own = ids_of(function, &ids[start..]);
+            function.decorations.append(own, &mut self.decorations);
+            if options.keeps_local_names() {
+                function.names.append(own, &mut self.names);
+            }
+            function.needs.iter().for_each(|&need| self.need(need));
+        }
+        for &global in module.variables.iter().chain(&module.kept) {
+            self.id(global);
+        }
+        for &(global, name) in &module.aliases {
+            // The optimiser may have dropped it.
+            self.ids
+                .get(&global)
+                .copied()
+                .inspect(|&id| self.notes(id, &Notes { name: Some(name), ..Notes::default() }));
+        }
+    }
+
+    /// Goes on with another entry point, which has functions and all but resources for itself.
+    fn turn_to(&mut self, module: &'a Module) {
+        use StorageClass::*;
+        let globals = &self.store.globals;
+        let shared = [Uniform, UniformConstant, StorageBuffer, PushConstant, ShaderRecordBufferKHR];
+        let shared = shared.map(|class| Operand::Literal(class as u32));
+        self.ids.retain(|&global, _| match globals[global].op.known() {
+            Op::Variable => shared.contains(&globals[global].operands[0]),
+            Op::Constant => globals[global].key.is_none(),
+            op => op != Op::Function,
+        });
+        self.needs.retain(|need| !matches!(need, Need::Mode(_)));
+        self.needs.extend(&module.needs);
+        self.interface.clear();
+        self.module = module;
+    }
+
     fn fresh(&mut self) -> u32 {
         self.bound += 1;
         self.bound - 1
@@ -274,6 +317,7 @@ impl Writer<'_> {
                     .contains(&data.operands[0]);
                 self.interface.extend((is_io || self.module.target.has_spirv(4)).then_some(id));
             }
+            op if op == Op::TypeAccelerationStructureKHR => self.has_scene = true,
             _ if !globals.has_small_types() => {}
             // A module may have constants only of the types that it can compute with.
             _ => data
@@ -329,15 +373,29 @@ impl Writer<'_> {
         }
     }
 
-    fn entry_point(&mut self, entry: &EntryPoint, out: &mut Vec<u32>) {
+    /// One that `follows` another may use resources that are declared already.
+    fn entry_point(
+        &mut self,
+        entry: &EntryPoint,
+        follows: bool,
+        out: &mut Vec<u32>,
+        modes: &mut Vec<u32>,
+    ) {
+        for &variable in
+            self.module.variables.iter().filter(|_| follows && self.module.target.has_spirv(4))
+        {
+            let id = self.id(variable);
+            if !self.interface.contains(&id) {
+                self.interface.push(id);
+            }
+        }
         let function = self.id(entry.function);
-        let mut modes = Vec::new();
         for (kind, operands) in &entry.modes {
             let has_ids = operands.iter().any(|operand| operand.as_global().is_some());
             let words: SmallVec<[u32; 4]> =
                 operands.iter().map(|&operand| self.word(operand)).collect();
             instruction(
-                &mut modes,
+                modes,
                 if has_ids { Op::ExecutionModeId } else { Op::ExecutionMode },
                 [function, *kind].into_iter().chain(words),
             );
@@ -346,7 +404,7 @@ impl Writer<'_> {
             if let Need::Mode(kind) = need
                 && entry.modes.iter().all(|mode| mode.0 != kind)
             {
-                instruction(&mut modes, Op::ExecutionMode, [function, kind]);
+                instruction(modes, Op::ExecutionMode, [function, kind]);
             }
         }
         let name = string_words(&self.store.types.symbols[entry.name]);
@@ -358,7 +416,6 @@ impl Writer<'_> {
                 .chain(name)
                 .chain(self.interface.iter().copied()),
         );
-        out.append(&mut modes);
     }
 
     /// The header with capabilities and extensions, and the memory model.
@@ -372,6 +429,10 @@ impl Writer<'_> {
                 })
                 .collect()
         };
+        let traces = [Capability::RayTracingKHR, Capability::RayTracingNV].map(Need::from);
+        if self.has_scene && !traces.iter().any(|need| self.needs.contains(need)) {
+            self.need(Capability::RayQueryKHR.into());
+        }
         let unstored = self.small_types - SmallTypes::stored_under(&capabilities_of(&self.needs));
         self.needs.extend(unstored.arithmetic());
         let mut capabilities = capabilities_of(&self.needs);

@@ -13,4 +13,6 @@ pub struct Io {
     /// The source of dual-source blending.
     pub index: Option<u32>,
     pub builtin: Option<BuiltIn>,
+    /// Of a function's result: a bit for each row of [`PIXEL_MODES`](super::semantics::PIXEL_MODES).
+    pub pixel_modes: u16,
 }

@@ -1,7 +1,9 @@
-//! The methods of textures, buffers and streams.
+//! The methods of textures, buffers, streams and ray queries.
 
-use super::intrinsics;
-use crate::tree::intrinsic::{AtomicOp, ImageArguments as A};
+use super::intrinsics::{self, glsl};
+use super::types::{Component, Shape, Ty};
+use crate::tree::intrinsic::{AtomicOp, ImageArguments as A, Instruction};
+use crate::types::Scalar;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
@@ -19,17 +21,20 @@ pub enum Method {
     /// Of this many words, from a byte-address buffer.
     Load(u8),
     Store(u8),
-    Interlocked(AtomicOp),
+    /// On this type, from a byte-address buffer.
+    Interlocked(AtomicOp, Scalar),
     IncrementCounter,
     DecrementCounter,
     Append,
     Consume,
     RestartStrip,
+    /// Of a pointer.
+    Get,
     /// SPIR-V has no such operation.
     Unsupported,
 }
 
-const ROWS: [(&str, Method); 35] = [
+const ROWS: &[(&str, Method)] = &[
     ("Sample", Method::Sample(A::empty())),
     ("SampleLevel", Method::Sample(A::LOD)),
     ("SampleBias", Method::Sample(A::BIAS)),
@@ -65,11 +70,26 @@ const ROWS: [(&str, Method); 35] = [
     ("Consume", Method::Consume),
     ("RestartStrip", Method::RestartStrip),
     ("SampleCmpLevel", Method::Sample(A::COMPARE.union(A::LOD))),
+    ("SampleCmpBias", Method::Sample(A::COMPARE.union(A::BIAS))),
+    ("SampleCmpGrad", Method::Sample(A::COMPARE.union(A::GRADIENT))),
+    ("GatherRaw", Method::Unsupported),
+    ("InterlockedExchangeFloat", Method::Interlocked(AtomicOp::Exchange, Scalar::F32)),
+    (
+        "InterlockedCompareExchangeFloatBitwise",
+        Method::Interlocked(AtomicOp::CompareExchange, Scalar::F32),
+    ),
+    (
+        "InterlockedCompareStoreFloatBitwise",
+        Method::Interlocked(AtomicOp::CompareExchange, Scalar::F32),
+    ),
+    ("Get", Method::Get),
 ];
 
 pub fn find(name: &str) -> Option<Method> {
-    let atomic = || match intrinsics::find(name)?.form {
-        intrinsics::Form::Interlocked(op) => Some(Method::Interlocked(op)),
+    let (stem, scalar) =
+        name.strip_suffix("64").map_or((name, Scalar::U32), |it| (it, Scalar::U64));
+    let atomic = || match intrinsics::find(stem)?.form {
+        intrinsics::Form::Interlocked(op) => Some(Method::Interlocked(op, scalar)),
         _ => None,
     };
     ROWS.iter().find(|row| row.0 == name).map(|row| row.1).or_else(atomic)
@@ -77,6 +97,57 @@ pub fn find(name: &str) -> Option<Method> {
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     ROWS.iter().map(|row| row.0)
+}
+
+/// A method of a ray query: its name, its instruction and its result.
+pub type QueryMethod = (&'static str, &'static Instruction, Ty);
+
+const FLOAT3: Ty = Ty::lanes(Component::FLOAT, 3);
+const FLOAT3X4: Ty = Ty::Numeric(Component::FLOAT, Shape::Matrix(3, 4));
+const FLOAT4X3: Ty = Ty::Numeric(Component::FLOAT, Shape::Matrix(4, 3));
+
+/// The methods that take no argument, and do not ask about one of the two hits.
+const OF_QUERY: &[QueryMethod] = &[
+    ("Proceed", glsl("rayQueryProceedEXT"), Ty::BOOL),
+    ("Abort", glsl("rayQueryTerminateEXT"), Ty::Void),
+    ("CommitNonOpaqueTriangleHit", glsl("rayQueryConfirmIntersectionEXT"), Ty::Void),
+    ("RayFlags", glsl("rayQueryGetRayFlagsEXT"), Ty::UINT),
+    ("RayTMin", glsl("rayQueryGetRayTMinEXT"), Ty::FLOAT),
+    ("WorldRayOrigin", glsl("rayQueryGetWorldRayOriginEXT"), FLOAT3),
+    ("WorldRayDirection", glsl("rayQueryGetWorldRayDirectionEXT"), FLOAT3),
+];
+
+pub const COMMIT_PROCEDURAL: &Instruction = glsl("rayQueryGenerateIntersectionEXT");
+pub const IS_CANDIDATE_OPAQUE: &Instruction = glsl("rayQueryGetIntersectionCandidateAABBOpaqueEXT");
+
+/// These follow `Candidate` or `Committed`.
+#[rustfmt::skip]
+const OF_HIT: &[QueryMethod] = &[
+    ("Type", glsl("rayQueryGetIntersectionTypeEXT"), Ty::UINT),
+    ("Status", glsl("rayQueryGetIntersectionTypeEXT"), Ty::UINT),
+    ("RayT", glsl("rayQueryGetIntersectionTEXT"), Ty::FLOAT),
+    ("TriangleRayT", glsl("rayQueryGetIntersectionTEXT"), Ty::FLOAT),
+    ("InstanceIndex", glsl("rayQueryGetIntersectionInstanceIdEXT"), Ty::UINT),
+    ("InstanceID", glsl("rayQueryGetIntersectionInstanceCustomIndexEXT"), Ty::UINT),
+    ("InstanceContributionToHitGroupIndex", glsl("rayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetEXT"), Ty::UINT),
+    ("GeometryIndex", glsl("rayQueryGetIntersectionGeometryIndexEXT"), Ty::UINT),
+    ("PrimitiveIndex", glsl("rayQueryGetIntersectionPrimitiveIndexEXT"), Ty::UINT),
+    ("ObjectRayOrigin", glsl("rayQueryGetIntersectionObjectRayOriginEXT"), FLOAT3),
+    ("ObjectRayDirection", glsl("rayQueryGetIntersectionObjectRayDirectionEXT"), FLOAT3),
+    ("ObjectToWorld3x4", glsl("rayQueryGetIntersectionObjectToWorldEXT"), FLOAT3X4),
+    ("ObjectToWorld4x3", glsl("rayQueryGetIntersectionObjectToWorldEXT"), FLOAT4X3),
+    ("WorldToObject3x4", glsl("rayQueryGetIntersectionWorldToObjectEXT"), FLOAT3X4),
+    ("WorldToObject4x3", glsl("rayQueryGetIntersectionWorldToObjectEXT"), FLOAT4X3),
+    ("TriangleBarycentrics", glsl("rayQueryGetIntersectionBarycentricsEXT"), Ty::lanes(Component::FLOAT, 2)),
+    ("TriangleFrontFace", glsl("rayQueryGetIntersectionFrontFaceEXT"), Ty::BOOL),
+];
+
+/// With SPIR-V's number of the hit that it asks about, if it does.
+pub fn find_of_query(name: &str) -> Option<(&'static QueryMethod, Option<u32>)> {
+    let find = |rows: &'static [QueryMethod], name| rows.iter().find(|row| row.0 == name);
+    let of_hit = |(hit, prefix)| Some((find(OF_HIT, name.strip_prefix(prefix)?)?, Some(hit)));
+    let of_query = || Some((find(OF_QUERY, name)?, None));
+    (0..).zip(["Candidate", "Committed"]).find_map(of_hit).or_else(of_query)
 }
 
 /// The standard positions of samples in sixteenths of a pixel. Those of a pattern of `n` samples

@@ -7,6 +7,7 @@ pub mod intrinsics;
 pub mod io;
 pub mod methods;
 pub mod objects;
+pub mod predeclared;
 pub mod semantics;
 pub mod template;
 pub mod types;

@@ -1,4 +1,5 @@
-//! System values: the semantics that stand for built-in variables.
+//! What names say about a stage: the system values, which are the semantics that stand for built-in
+//! variables, and the attributes of entry points.
 
 use super::types::{Component, Ty};
 use crate::options::Stage::{self, *};
@@ -27,15 +28,19 @@ pub enum Form {
     Packed,
 }
 
-const ANY: &[Stage] = &[Vertex, TessControl, TessEvaluation, Geometry, Fragment];
-const BEFORE_PIXELS: &[Stage] = &[Vertex, TessControl, TessEvaluation, Geometry];
+const ANY: &[Stage] =
+    &[Vertex, TessControl, TessEvaluation, Geometry, Fragment, Compute, Task, Mesh];
+const IN_VIEWS: &[Stage] = &[Vertex, TessControl, TessEvaluation, Geometry, Fragment, Mesh];
+const BEFORE_PIXELS: &[Stage] = &[Vertex, TessControl, TessEvaluation, Geometry, Mesh];
 const TAKE_VERTICES: &[Stage] = &[TessControl, TessEvaluation, Geometry];
 const AFTER_VERTICES: &[Stage] = &[TessControl, TessEvaluation, Geometry, Fragment];
-const LAST_BEFORE_PIXELS: &[Stage] = &[Vertex, TessEvaluation, Geometry];
+const LAST_BEFORE_PIXELS: &[Stage] = &[Vertex, TessEvaluation, Geometry, Mesh];
 
 const UINT: Form = Form::Value(Ty::UINT);
 const UINT3: Form = Form::Value(Ty::lanes(Component::UINT, 3));
 const FLOAT: Form = Form::Value(Ty::FLOAT);
+const FLOAT3: Form = Form::Value(Ty::lanes(Component::FLOAT, 3));
+const BOOL: Form = Form::Value(Ty::BOOL);
 const FLOAT4: Form = Form::Value(Ty::lanes(Component::FLOAT, 4));
 
 const fn need(capability: C, stages: &'static [Stage]) -> (Need, &'static [Stage]) {
@@ -47,6 +52,11 @@ const fn mode(mode: M) -> (Need, &'static [Stage]) {
 }
 
 const LAYERS: (Need, &[Stage]) = need(C::ShaderViewportIndexLayerEXT, &[Vertex, TessEvaluation]);
+
+pub const BARYCENTRICS: [Need; 2] = [
+    Need::capability(C::FragmentBarycentricKHR),
+    Need::Extension("SPV_KHR_fragment_shader_barycentric"),
+];
 
 macro_rules! system_values {
     ($($name:literal $builtin:ident $form:expr, in $inputs:expr, out $outputs:expr $(, $need:expr)*;)*) => {
@@ -67,13 +77,12 @@ static ROWS: &[SystemValue] = system_values! {
         need(C::CullDistance, &[]);
     "SV_VertexID" VertexIndex UINT, in &[Vertex], out &[];
     "SV_InstanceID" InstanceIndex UINT, in &[Vertex], out &[];
-    "SV_ViewID" ViewIndex UINT, in ANY, out &[], need(C::MultiView, &[]);
-    "SV_PrimitiveID" PrimitiveId UINT, in AFTER_VERTICES, out &[Geometry],
+    "SV_ViewID" ViewIndex UINT, in IN_VIEWS, out &[], need(C::MultiView, &[]);
+    "SV_PrimitiveID" PrimitiveId UINT, in AFTER_VERTICES, out &[Geometry, Mesh],
         need(C::Geometry, &[Fragment]);
     "SV_OutputControlPointID" InvocationId UINT, in &[TessControl], out &[];
     "SV_GSInstanceID" InvocationId UINT, in &[Geometry], out &[];
-    "SV_DomainLocation" TessCoord Form::Value(Ty::lanes(Component::FLOAT, 3)),
-        in &[TessEvaluation], out &[];
+    "SV_DomainLocation" TessCoord FLOAT3, in &[TessEvaluation], out &[];
     "SV_TessFactor" TessLevelOuter Form::Array(Component::FLOAT, 4),
         in &[TessEvaluation], out &[TessControl];
     "SV_InsideTessFactor" TessLevelInner Form::Array(Component::FLOAT, 2),
@@ -82,7 +91,7 @@ static ROWS: &[SystemValue] = system_values! {
         need(C::Geometry, &[Fragment]), LAYERS;
     "SV_ViewportArrayIndex" ViewportIndex UINT, in &[Fragment], out LAST_BEFORE_PIXELS,
         need(C::MultiViewport, &[Geometry, Fragment]), LAYERS;
-    "SV_IsFrontFace" FrontFacing Form::Value(Ty::BOOL), in &[Fragment], out &[];
+    "SV_IsFrontFace" FrontFacing BOOL, in &[Fragment], out &[];
     "SV_SampleIndex" SampleId UINT, in &[Fragment], out &[], need(C::SampleRateShading, &[]);
     "SV_Coverage" SampleMask Form::Array(Component::UINT, 1), in &[Fragment], out &[Fragment];
     "SV_Depth" FragDepth FLOAT, in &[], out &[Fragment], mode(M::DepthReplacing);
@@ -92,17 +101,33 @@ static ROWS: &[SystemValue] = system_values! {
         mode(M::DepthReplacing), mode(M::DepthLess);
     "SV_StencilRef" FragStencilRefEXT UINT, in &[], out &[Fragment],
         need(C::StencilExportEXT, &[]), mode(M::StencilRefReplacingEXT);
-    "SV_DispatchThreadID" GlobalInvocationId UINT3, in &[Compute], out &[];
-    "SV_GroupID" WorkgroupId UINT3, in &[Compute], out &[];
-    "SV_GroupThreadID" LocalInvocationId UINT3, in &[Compute], out &[];
-    "SV_GroupIndex" LocalInvocationIndex UINT, in &[Compute], out &[];
+    "SV_InnerCoverage" FullyCoveredEXT BOOL, in &[Fragment], out &[],
+        need(C::FragmentFullyCoveredEXT, &[]);
+    "SV_Barycentrics" BaryCoordKHR FLOAT3, in &[Fragment], out &[],
+        (BARYCENTRICS[0], &[]), (BARYCENTRICS[1], &[]);
+    "BaryCoordNoPerspKHR" BaryCoordNoPerspKHR FLOAT3, in &[Fragment], out &[],
+        (BARYCENTRICS[0], &[]), (BARYCENTRICS[1], &[]);
+    "SV_ShadingRate" ShadingRateKHR UINT, in &[Fragment], out &[],
+        need(C::FragmentShadingRateKHR, &[]);
+    "SV_ShadingRate" PrimitiveShadingRateKHR UINT, in &[], out &[Vertex, Geometry, Mesh],
+        need(C::FragmentShadingRateKHR, &[]);
+    "SV_CullPrimitive" CullPrimitiveEXT BOOL, in &[], out &[Mesh];
+    "SV_StartVertexLocation" BaseVertex UINT, in &[Vertex], out &[], need(C::DrawParameters, &[]);
+    "SV_StartInstanceLocation" BaseInstance UINT, in &[Vertex], out &[],
+        need(C::DrawParameters, &[]);
+    "SV_DispatchThreadID" GlobalInvocationId UINT3, in Stage::GROUPED, out &[];
+    "SV_GroupID" WorkgroupId UINT3, in Stage::GROUPED, out &[];
+    "SV_GroupThreadID" LocalInvocationId UINT3, in Stage::GROUPED, out &[];
+    "SV_GroupIndex" LocalInvocationIndex UINT, in Stage::GROUPED, out &[];
     "PointSize" PointSize FLOAT, in TAKE_VERTICES, out BEFORE_PIXELS,
         need(C::GeometryPointSize, &[Geometry]),
         need(C::TessellationPointSize, &[TessControl, TessEvaluation]);
-    "HelperInvocation" HelperInvocation Form::Value(Ty::BOOL), in &[Fragment], out &[];
+    "HelperInvocation" HelperInvocation BOOL, in &[Fragment], out &[];
     "BaseVertex" BaseVertex UINT, in &[Vertex], out &[], need(C::DrawParameters, &[]);
     "BaseInstance" BaseInstance UINT, in &[Vertex], out &[], need(C::DrawParameters, &[]);
-    "DrawIndex" DrawIndex UINT, in &[Vertex], out &[], need(C::DrawParameters, &[]);
+    "DrawIndex" DrawIndex UINT, in &[Vertex, Task, Mesh], out &[], need(C::DrawParameters, &[]);
+    "ViewportMaskNV" ViewportMaskNV Form::Array(Component::INT, 1), in &[], out &[Mesh],
+        need(C::ShaderViewportMaskNV, &[]);
     "DeviceIndex" DeviceIndex UINT, in ANY, out &[], need(C::DeviceGroup, &[]);
 };
 
@@ -118,6 +143,48 @@ const DX9: [(&str, Stage, bool, &str); 6] = [
     ("COLOR", Fragment, true, TARGET),
     ("DEPTH", Fragment, true, "SV_Depth"),
 ];
+
+/// The stages as `[shader("...")]` names them.
+const STAGES: &[(&str, Stage)] = &[
+    ("vertex", Vertex),
+    ("hull", TessControl),
+    ("domain", TessEvaluation),
+    ("geometry", Geometry),
+    ("pixel", Fragment),
+    ("compute", Compute),
+    ("amplification", Task),
+    ("mesh", Mesh),
+    ("raygeneration", RayGeneration),
+    ("intersection", Intersection),
+    ("anyhit", AnyHit),
+    ("closesthit", ClosestHit),
+    ("miss", Miss),
+    ("callable", Callable),
+];
+
+const EARLY_AND_LATE: &[Need] = &[Need::Extension("SPV_AMD_shader_early_and_late_fragment_tests")];
+const STENCIL: &[Need] = &[EARLY_AND_LATE[0], Need::capability(C::StencilExportEXT)];
+
+/// The `vk::` attributes of a pixel shader, each with its mode and what that needs.
+pub const PIXEL_MODES: &[(&str, M, &[Need])] = &[
+    (
+        "post_depth_coverage",
+        M::PostDepthCoverage,
+        &[Need::capability(C::SampleMaskPostDepthCoverage)],
+    ),
+    ("early_and_late_tests", M::EarlyAndLateFragmentTestsAMD, EARLY_AND_LATE),
+    ("depth_unchanged", M::DepthUnchanged, &[]),
+    ("stencil_ref_unchanged_front", M::StencilRefUnchangedFrontAMD, STENCIL),
+    ("stencil_ref_unchanged_back", M::StencilRefUnchangedBackAMD, STENCIL),
+    ("stencil_ref_greater_equal_front", M::StencilRefGreaterFrontAMD, STENCIL),
+    ("stencil_ref_greater_equal_back", M::StencilRefGreaterBackAMD, STENCIL),
+    ("stencil_ref_less_equal_front", M::StencilRefLessFrontAMD, STENCIL),
+    ("stencil_ref_less_equal_back", M::StencilRefLessBackAMD, STENCIL),
+];
+
+pub fn stage_named(name: &str) -> Option<Stage> {
+    STAGES.iter().find(|row| row.0 == name).map(|row| row.1)
+}
 
 /// A semantic's name and index.
 pub fn split(semantic: &str) -> (&str, u32) {

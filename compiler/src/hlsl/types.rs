@@ -318,7 +318,7 @@ impl Tables {
     }
 
     pub fn contains_object(&self, ty: Ty) -> bool {
-        self.contains(ty, &|ty| matches!(ty, Ty::Object(_)))
+        self.contains(ty, &|ty| self.as_object(ty).is_some_and(|it| !it.is_pointer()))
     }
 
     pub fn is_unsized(&self, ty: Ty) -> bool {

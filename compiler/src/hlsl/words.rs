@@ -1,6 +1,7 @@
 //! The names of HLSL's types and modifiers. They are keywords only where a type or a modifier can
 //! stand, since shaders use `sample`, `point` and even `half` as names.
 
+use super::objects::MeshOutput;
 use super::types::{Buffer, Component, ObjectKind, Patch, Shape, Texture, Topology};
 use crate::base::name_index::{NameIndex, name_index};
 use crate::types::{Dim, ImageKind, Scalar};
@@ -28,6 +29,10 @@ bitflags::bitflags! {
         const TRIANGLE = 1 << 16;
         const LINE_ADJACENCY = 1 << 17;
         const TRIANGLE_ADJACENCY = 1 << 18;
+        const VERTICES = 1 << 19;
+        const INDICES = 1 << 20;
+        const PRIMITIVES = 1 << 21;
+        const PAYLOAD = 1 << 22;
 
         const DIRECTION = Self::IN.bits() | Self::OUT.bits();
         const ORDER = Self::ROW_MAJOR.bits() | Self::COLUMN_MAJOR.bits();
@@ -83,10 +88,12 @@ const fn object(name: &'static str, kind: ObjectKind) -> Row {
 
 const ARRAYED: u8 = 1;
 const MULTISAMPLED: u8 = 2;
+const ORDERED: u8 = 4;
 
 const fn texture(name: &'static str, kind: ImageKind, dim: Dim, traits: u8) -> Row {
     let (arrayed, multisampled) = (traits & ARRAYED != 0, traits & MULTISAMPLED != 0);
-    object(name, ObjectKind::Texture(Texture { kind, dim, arrayed, multisampled }))
+    let is_ordered = traits & ORDERED != 0;
+    object(name, ObjectKind::Texture(Texture { kind, dim, arrayed, multisampled, is_ordered }))
 }
 
 const fn buffer(name: &'static str, buffer: Buffer) -> Row {
@@ -119,9 +126,14 @@ static ROWS: &[Row] = &[
     modifier("triangle", Words::TRIANGLE),
     modifier("lineadj", Words::LINE_ADJACENCY),
     modifier("triangleadj", Words::TRIANGLE_ADJACENCY),
+    modifier("vertices", Words::VERTICES),
+    modifier("indices", Words::INDICES),
+    modifier("primitives", Words::PRIMITIVES),
+    modifier("payload", Words::PAYLOAD),
     // These say what holds anyway, or nothing that SPIR-V keeps.
     modifier("linear", Words::empty()),
     modifier("extern", Words::empty()),
+    modifier("export", Words::empty()),
     modifier("inline", Words::empty()),
     modifier("shared", Words::empty()),
     modifier("volatile", Words::empty()),
@@ -143,10 +155,12 @@ static ROWS: &[Row] = &[
     scalar("uint32_t", Scalar::U32),
     scalar("int64_t", Scalar::I64),
     scalar("uint64_t", Scalar::U64),
+    scalar("int8_t4_packed", Scalar::U32),
+    scalar("uint8_t4_packed", Scalar::U32),
     scalar("float16_t", Scalar::F16),
     scalar("float32_t", Scalar::F32),
     scalar("float64_t", Scalar::F64),
-    minimum("half", Scalar::F32),
+    ty("half", Builtin::Numeric(Component::HALF, Shape::Scalar)),
     minimum("min16float", Scalar::F32),
     minimum("min10float", Scalar::F32),
     minimum("min16int", Scalar::I32),
@@ -175,6 +189,23 @@ static ROWS: &[Row] = &[
     texture("RWTexture2D", ImageKind::Storage, Dim::D2, 0),
     texture("RWTexture2DArray", ImageKind::Storage, Dim::D2, ARRAYED),
     texture("RWTexture3D", ImageKind::Storage, Dim::D3, 0),
+    texture("RWTexture2DMS", ImageKind::Storage, Dim::D2, MULTISAMPLED),
+    texture("RWTexture2DMSArray", ImageKind::Storage, Dim::D2, MULTISAMPLED | ARRAYED),
+    texture("RasterizerOrderedBuffer", ImageKind::Storage, Dim::Buffer, ORDERED),
+    texture("RasterizerOrderedTexture1D", ImageKind::Storage, Dim::D1, ORDERED),
+    texture("RasterizerOrderedTexture1DArray", ImageKind::Storage, Dim::D1, ORDERED | ARRAYED),
+    texture("RasterizerOrderedTexture2D", ImageKind::Storage, Dim::D2, ORDERED),
+    texture("RasterizerOrderedTexture2DArray", ImageKind::Storage, Dim::D2, ORDERED | ARRAYED),
+    texture("RasterizerOrderedTexture3D", ImageKind::Storage, Dim::D3, ORDERED),
+    texture("vk::SampledTexture1D", ImageKind::Combined, Dim::D1, 0),
+    texture("vk::SampledTexture1DArray", ImageKind::Combined, Dim::D1, ARRAYED),
+    texture("vk::SampledTexture2D", ImageKind::Combined, Dim::D2, 0),
+    texture("vk::SampledTexture2DArray", ImageKind::Combined, Dim::D2, ARRAYED),
+    texture("vk::SampledTexture3D", ImageKind::Combined, Dim::D3, 0),
+    texture("vk::SampledTexture2DMS", ImageKind::Combined, Dim::D2, MULTISAMPLED),
+    texture("vk::SampledTexture2DMSArray", ImageKind::Combined, Dim::D2, MULTISAMPLED | ARRAYED),
+    texture("vk::SampledTextureCube", ImageKind::Combined, Dim::Cube, 0),
+    texture("vk::SampledTextureCubeArray", ImageKind::Combined, Dim::Cube, ARRAYED),
     texture("SubpassInput", ImageKind::Subpass, Dim::D2, 0),
     texture("SubpassInputMS", ImageKind::Subpass, Dim::D2, MULTISAMPLED),
     buffer("ConstantBuffer", Buffer::Constant),
@@ -185,29 +216,37 @@ static ROWS: &[Row] = &[
     buffer("ConsumeStructuredBuffer", Buffer::Consume),
     buffer("ByteAddressBuffer", Buffer::Bytes),
     buffer("RWByteAddressBuffer", Buffer::RwBytes),
+    buffer("RasterizerOrderedStructuredBuffer", Buffer::OrderedStructured),
+    buffer("RasterizerOrderedByteAddressBuffer", Buffer::OrderedBytes),
+    object("RaytracingAccelerationStructure", ObjectKind::Scene),
+    object("RayQuery", ObjectKind::RayQuery(0)),
+    object("vk::BufferPointer", ObjectKind::Pointer(1)),
     object("PointStream", ObjectKind::Stream(Topology::Points)),
     object("LineStream", ObjectKind::Stream(Topology::Lines)),
     object("TriangleStream", ObjectKind::Stream(Topology::Triangles)),
     ty("InputPatch", Builtin::Patch(Patch::Input)),
     ty("OutputPatch", Builtin::Patch(Patch::Output)),
-    unsupported("template", "templates"),
-    unsupported("enum", "enums"),
-    unsupported("using", "`using` declarations"),
-    unsupported("interface", "interfaces"),
-    unsupported("export", "libraries"),
     unsupported("technique", "effects"),
     unsupported("technique10", "effects"),
     unsupported("technique11", "effects"),
-    unsupported("RaytracingAccelerationStructure", "ray tracing types"),
-    unsupported("RayQuery", "ray tracing types"),
-    unsupported("RayDesc", "ray tracing types"),
-    unsupported("RasterizerOrderedBuffer", "rasterizer ordered views"),
-    unsupported("RasterizerOrderedByteAddressBuffer", "rasterizer ordered views"),
-    unsupported("RasterizerOrderedStructuredBuffer", "rasterizer ordered views"),
-    unsupported("RasterizerOrderedTexture2D", "rasterizer ordered views"),
+    unsupported("FeedbackTexture2D", "sampler feedback maps"),
+    unsupported("FeedbackTexture2DArray", "sampler feedback maps"),
+    unsupported("DispatchNodeInputRecord", "work graphs"),
+    unsupported("RWDispatchNodeInputRecord", "work graphs"),
+    unsupported("GroupNodeInputRecords", "work graphs"),
+    unsupported("RWGroupNodeInputRecords", "work graphs"),
+    unsupported("ThreadNodeInputRecord", "work graphs"),
+    unsupported("RWThreadNodeInputRecord", "work graphs"),
+    unsupported("EmptyNodeInput", "work graphs"),
+    unsupported("NodeOutput", "work graphs"),
+    unsupported("NodeOutputArray", "work graphs"),
+    unsupported("EmptyNodeOutput", "work graphs"),
+    unsupported("EmptyNodeOutputArray", "work graphs"),
+    unsupported("vk::SpirvType", "types of inline SPIR-V"),
+    unsupported("vk::SpirvOpaqueType", "types of inline SPIR-V"),
 ];
 
-static INDEX: NameIndex<256> = name_index!(ROWS);
+static INDEX: NameIndex<512> = name_index!(ROWS);
 
 fn meaning(name: &str) -> Option<Meaning> {
     INDEX.candidates(name).map(|row| &ROWS[row]).find(|row| row.name == name).map(|row| row.meaning)
@@ -250,29 +289,33 @@ pub fn component_name(component: Component) -> &'static str {
 }
 
 pub fn object_name(kind: ObjectKind) -> &'static str {
-    let old = match kind {
-        ObjectKind::Texture(texture) => name_of(Builtin::OldSampler(texture.dim)),
-        _ => None,
+    let kind = match kind {
+        ObjectKind::Heap(heap) | ObjectKind::HeapEntry(heap) => return heap.name(),
+        ObjectKind::MeshOutput(MeshOutput::Vertices) => return "vertices",
+        ObjectKind::MeshOutput(MeshOutput::Indices) => return "indices",
+        ObjectKind::MeshOutput(MeshOutput::Primitives) => return "primitives",
+        ObjectKind::RayQuery(_) => ObjectKind::RayQuery(0),
+        ObjectKind::Pointer(_) => ObjectKind::Pointer(1),
+        _ => kind,
     };
-    name_of(Builtin::Object(kind)).or(old).unwrap_or("?")
+    name_of(Builtin::Object(kind)).unwrap_or("?")
 }
 
 /// Whether the object's name is followed by `<element>`.
 pub fn takes_element(kind: ObjectKind) -> bool {
-    !matches!(
-        kind,
-        ObjectKind::Sampler { .. }
-            | ObjectKind::Buffer(Buffer::Bytes | Buffer::RwBytes)
-            | ObjectKind::Texture(Texture { kind: ImageKind::Combined, .. })
-    )
+    use ObjectKind::*;
+    match kind {
+        Buffer(buffer) => !buffer.has_bytes(),
+        Texture(_) | Stream(_) | Pointer(_) | MeshOutput(_) => true,
+        Sampler { .. } | Scene | RayQuery(_) | Heap(_) | HeapEntry(_) => false,
+    }
 }
 
 impl Builtin {
     pub fn is_template(self) -> bool {
         match self {
-            Builtin::Vector | Builtin::Matrix | Builtin::Patch(_) => true,
-            Builtin::Object(kind) => takes_element(kind),
-            _ => false,
+            Builtin::Object(kind) => takes_element(kind) || kind == ObjectKind::RayQuery(0),
+            _ => matches!(self, Builtin::Vector | Builtin::Matrix | Builtin::Patch(_)),
         }
     }
 }

@@ -32,6 +32,10 @@ pub(super) fn settings(
         nan_clamp: code.nan_clamp,
         inverted_position: code.invert_y.then(|| variables.position()).flatten(),
         discard_is_terminate: code.discard_is_terminate,
+        discard_is_demote: shader.pipeline.demotes,
+        unknown_depth: shader.pipeline.resources.unknown_depth,
+        combined_samplers: code.combined_samplers,
+        task_payload: variables.task_payload,
         debug: code.debug,
     }
 }

@@ -5,29 +5,43 @@ use super::{Report, problems};
 use crate::options::{InterfaceOptions, ResourceKind, Stage, Target};
 use crate::spirv::DecorationKind::{Binding, DescriptorSet};
 use crate::spirv::StorageClass;
-use crate::tree::{ResourceRules, Unbound, Variable};
+use crate::tree::{Placement, ResourceRules, Unbound, Variable};
 use crate::types::{ImageKind, Opaque, Type, Types};
 use rustc_hash::FxHashSet;
 
-fn kind_of(types: &Types, variable: &Variable, by_register: bool) -> Option<ResourceKind> {
-    let kind = vulkan_kind(types, variable)?;
+fn kind_of(types: &Types, entry: &Entry, rules: ResourceRules) -> Option<ResourceKind> {
+    let kind = vulkan_kind(types, &entry.variable)?;
     Some(match kind {
-        _ if !by_register => kind,
-        ResourceKind::StorageBuffer if !variable.is_writable() => ResourceKind::Texture,
+        _ if !rules.shifts_by_register => kind,
+        ResourceKind::StorageBuffer if !entry.variable.is_writable() => ResourceKind::Texture,
         ResourceKind::StorageBuffer | ResourceKind::Image => ResourceKind::UnorderedAccess,
+        ResourceKind::CombinedSampler | ResourceKind::AccelerationStructure => {
+            ResourceKind::Texture
+        }
+        ResourceKind::Sampler if entry.placement == Some(Placement::Combined) => {
+            ResourceKind::Texture
+        }
         _ => kind,
     })
 }
 
-/// As HLSL spells it.
-fn register_of(types: &Types, variable: &Variable) -> Option<String> {
-    let class = match kind_of(types, variable, true)? {
-        ResourceKind::Sampler | ResourceKind::CombinedSampler => 's',
-        ResourceKind::UniformBuffer => 'b',
-        ResourceKind::UnorderedAccess => 'u',
+/// Whether `name` is the resource's register as HLSL spells it, perhaps with its space.
+fn is_register_of(types: &Types, entry: &Entry, name: &str) -> bool {
+    let by_register = ResourceRules { shifts_by_register: true, ..ResourceRules::default() };
+    let class = match kind_of(types, entry, by_register) {
+        Some(ResourceKind::Sampler) => 's',
+        Some(ResourceKind::UniformBuffer) => 'b',
+        Some(ResourceKind::UnorderedAccess) => 'u',
         _ => 't',
     };
-    Some(format!("{class}{}", variable.qualifiers.value(Binding)?))
+    let qualifiers = &entry.variable.qualifiers;
+    let (register, space) =
+        name.split_once(",space").map_or((name, None), |it| (it.0, it.1.parse().ok()));
+    register
+        .strip_prefix(class)
+        .and_then(|it| it.parse().ok())
+        .is_some_and(|it| qualifiers.value(Binding) == Some(it))
+        && space.is_none_or(|space| qualifiers.value(DescriptorSet).unwrap_or(0) == space)
 }
 
 fn vulkan_kind(types: &Types, variable: &Variable) -> Option<ResourceKind> {
@@ -57,6 +71,141 @@ fn shift(options: &InterfaceOptions, stage: Stage, kind: ResourceKind, set: u32)
     find(Some(set)).or(find(None)).map_or(0, |shift| shift.by)
 }
 
+/// The bindings that are numbered together: a set, and perhaps a kind of resource.
+type Pool = (u32, Option<ResourceKind>);
+
+/// A resource that is yet to get a binding, at or after `first`.
+struct Waiting<'e, 'a> {
+    entry: &'e mut Entry<'a>,
+    pool: Pool,
+    first: u32,
+}
+
+struct Binder<'a> {
+    types: &'a Types,
+    stage: Stage,
+    rules: ResourceRules,
+    options: &'a InterfaceOptions,
+    target: Target,
+    taken: FxHashSet<(Pool, u32)>,
+}
+
+impl Binder<'_> {
+    fn applies(&self, only: Option<Stage>) -> bool {
+        only.is_none_or(|only| only == self.stage)
+    }
+
+    /// Under DXC's rules every resource has a binding, and only registers are shifted.
+    fn assigns_all(&self) -> bool {
+        self.rules.unbound == Unbound::Assigned
+    }
+
+    /// In OpenGL each element of an array has a binding of its own.
+    fn run(
+        &self,
+        entry: &Entry,
+        pool: Pool,
+        first: u32,
+    ) -> impl Iterator<Item = (Pool, u32)> + use<> {
+        let count = if self.target.is_vulkan() {
+            1
+        } else {
+            self.types.element_count(entry.variable.ty).min(1 << 16)
+        };
+        (first..first.saturating_add(count)).map(move |binding| (pool, binding))
+    }
+
+    /// Gives it the set and binding that the options name. Says whether they name a binding.
+    fn apply_options(&self, entry: &mut Entry) -> bool {
+        let given = self.options.resource_bindings.iter().rfind(|given| {
+            let has_register = self.rules.unbound != Unbound::Refused
+                && is_register_of(self.types, entry, &given.name);
+            self.applies(given.stage)
+                && (has_register || given.name == entry.variable.display_name(self.types))
+        });
+        if let Some(given) = given {
+            entry.decorate(DescriptorSet, &[given.set]);
+            entry.decorate(Binding, &[given.binding]);
+        } else if let Some(&(_, set)) =
+            self.options.default_sets.iter().rfind(|row| self.applies(row.0))
+        {
+            entry.decorate_by_default(DescriptorSet, &[set]);
+        }
+        given.is_some()
+    }
+
+    /// Settles a resource that has a binding.
+    fn place<'e, 'a>(
+        &mut self,
+        entry: &'e mut Entry<'a>,
+        report: &mut Report,
+    ) -> Option<Waiting<'e, 'a>> {
+        let is_given = self.apply_options(entry);
+        let (kind, assigns_all) = (kind_of(self.types, entry, self.rules)?, self.assigns_all());
+        let set = entry.variable.qualifiers.value(DescriptorSet).unwrap_or(0);
+        let pool = (set, self.options.bindings_by_kind.then_some(kind));
+        let is_automatic = self.options.auto_bindings || assigns_all;
+        let own = entry.variable.qualifiers.value(Binding);
+        let is_shifted = !assigns_all
+            || match (own, entry.placement) {
+                (_, Some(Placement::Fixed | Placement::Heap(_)))
+                | (Some(_), Some(Placement::CounterOf(_))) => false,
+                (Some(_), _) => !is_given,
+                (None, _) => self.options.shift_unbound,
+            };
+        let base = if is_shifted { shift(self.options, self.stage, kind, set) } else { 0 };
+        match own {
+            Some(binding) => {
+                let first = binding.saturating_add(base);
+                if base != 0 {
+                    entry.decorate(Binding, &[first]);
+                }
+                if is_automatic {
+                    self.taken.extend(self.run(entry, pool, first));
+                }
+            }
+            None if is_automatic => {
+                let is_wanted =
+                    entry.is_live() || entry.is_shared || assigns_all && !entry.is_implied();
+                return is_wanted.then_some(Waiting { entry, pool, first: base });
+            }
+            None if self.rules.unbound == Unbound::Zero => {}
+            None if entry.variable.block(self.types).is_some()
+                || self.target.is_vulkan() && kind != ResourceKind::AccelerationStructure =>
+            {
+                report.unless_broken(
+                    entry.site,
+                    problems::missing_binding(entry.variable.display_name(self.types)),
+                );
+            }
+            None => {}
+        }
+        None
+    }
+
+    fn assign(&mut self, mut waiting: Vec<Waiting>) {
+        waiting.sort_by_key(|Waiting { entry, .. }| match entry.placement {
+            Some(Placement::Heap(rank)) => 2 + rank,
+            _ if self.assigns_all() => entry.is_implied().into(),
+            _ => (!entry.variable.qualifiers.has(DescriptorSet)).into(),
+        });
+        let mut last = None;
+        for Waiting { entry, pool, first } in waiting {
+            let is_free =
+                |&first: &u32| self.run(entry, pool, first).all(|slot| !self.taken.contains(&slot));
+            let binding = match last {
+                Some((heap @ Some(Placement::Heap(_)), binding)) if heap == entry.placement => {
+                    binding
+                }
+                _ => (first..u32::MAX).find(is_free).unwrap_or(first),
+            };
+            self.taken.extend(self.run(entry, pool, binding));
+            entry.decorate(Binding, &[binding]);
+            last = Some((entry.placement, binding));
+        }
+    }
+}
+
 impl Variables<'_> {
     pub(super) fn assign_bindings(
         &mut self,
@@ -67,80 +216,36 @@ impl Variables<'_> {
         report: &mut Report,
     ) {
         let types = &self.store.types;
-        let applies = |only: Option<Stage>| only.is_none_or(|only| only == stage);
-        let default_set =
-            options.default_sets.iter().rev().find(|row| applies(row.0)).map(|row| row.1);
-        // In OpenGL each element of an array has a binding of its own.
-        let span = |variable: &Variable| {
-            if target.is_vulkan() { 1 } else { types.element_count(variable.ty).min(1 << 16) }
-        };
-        let assigns_all = rules.unbound == Unbound::Assigned;
-        let mut taken = FxHashSet::default();
-        let mut unbound: Vec<(&mut Entry, _, u32)> = Vec::new();
-
-        for entry in self.entries.values_mut().filter(|entry| entry.variable.is_descriptor(types)) {
-            let name = || entry.variable.display_name(types);
-            let has_register = |name: &str| {
-                rules.unbound != Unbound::Refused
-                    && register_of(types, &entry.variable).is_some_and(|it| it == name)
-            };
-            if let Some(given) = options.resource_bindings.iter().rev().find(|given| {
-                applies(given.stage) && (given.name == name() || has_register(&given.name))
-            }) {
-                entry.decorate(DescriptorSet, &[given.set]);
-                entry.decorate(Binding, &[given.binding]);
-            }
-            if let (None, Some(set)) = (entry.variable.qualifiers.value(DescriptorSet), default_set)
-            {
-                entry.decorate(DescriptorSet, &[set]);
-            }
-            let set = entry.variable.qualifiers.value(DescriptorSet).unwrap_or(0);
-            let Some(kind) = kind_of(types, &entry.variable, rules.shifts_by_register) else {
-                continue;
-            };
-            let base = shift(options, stage, kind, set);
-            let pool = (set, options.bindings_by_kind.then_some(kind));
-            match entry.variable.qualifiers.value(Binding) {
-                Some(binding) => {
-                    let first = binding.saturating_add(base);
-                    if base != 0 {
-                        entry.decorate(Binding, &[first]);
-                    }
-                    if options.auto_bindings || assigns_all {
-                        taken.extend(
-                            (first..first.saturating_add(span(&entry.variable)))
-                                .map(|binding| (pool, binding)),
-                        );
-                    }
-                }
-                None if options.auto_bindings || assigns_all => {
-                    let is_wanted = entry.is_live() || assigns_all && !entry.is_implied();
-                    unbound.extend(is_wanted.then_some((entry, pool, base)))
-                }
-                None if rules.unbound == Unbound::Zero => {}
-                None if entry.variable.block(types).is_some()
-                    || target.is_vulkan() && kind != ResourceKind::AccelerationStructure =>
-                {
-                    report.unless_broken(
-                        entry.site,
-                        problems::missing_binding(entry.variable.display_name(types)),
-                    );
-                }
-                None => {}
-            }
+        let mut binder =
+            Binder { types, stage, rules, options, target, taken: FxHashSet::default() };
+        // What the options set aside for a heap is kept free even if the shader has no heap.
+        if binder.assigns_all() {
+            binder
+                .taken
+                .extend(options.resource_bindings.iter().map(|it| ((it.set, None), it.binding)));
         }
+        let is_own = |entry: &&mut Entry| {
+            entry.variable.is_descriptor(types)
+                && !matches!(entry.placement, Some(Placement::ViewOf(_)))
+        };
+        let waiting = self
+            .entries
+            .values_mut()
+            .filter(is_own)
+            .filter_map(|entry| binder.place(entry, report))
+            .collect();
+        binder.assign(waiting);
+        self.bind_views();
+    }
 
-        unbound.sort_by_key(|(entry, ..)| !entry.variable.qualifiers.has(DescriptorSet));
-        for (entry, pool, base) in unbound {
-            let span = span(&entry.variable);
-            let run = |first: u32| {
-                (first..first.saturating_add(span)).map(move |binding| (pool, binding))
-            };
-            let first = (base..u32::MAX)
-                .find(|&first| run(first).all(|slot| !taken.contains(&slot)))
-                .unwrap_or(base);
-            taken.extend(run(first));
-            entry.decorate(Binding, &[first]);
+    fn bind_views(&mut self) {
+        for at in 0..self.entries.len() {
+            let Some(Placement::ViewOf(key)) = self.entries[at].placement else { continue };
+            for kind in [DescriptorSet, Binding] {
+                let value =
+                    self.entries.get(&key).and_then(|own| own.variable.qualifiers.value(kind));
+                value.inspect(|&value| self.entries[at].decorate(kind, &[value]));
+            }
         }
     }
 }

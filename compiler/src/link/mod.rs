@@ -7,12 +7,14 @@ mod bindings;
 mod calls;
 mod debug;
 mod depth_textures;
+mod library;
 mod locations;
 mod names;
 mod problems;
 mod shader;
 mod variables;
 
+pub use library::entry_points;
 pub use locations::claims;
 
 use crate::base::{Id, Place, Problem};
@@ -143,7 +145,7 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     let mut code = unit.linking(db).code(db);
     let depth_textures = variables.find_depth_textures(&shader);
     variables.name_blocks(&shader, &graph);
-    variables.settle(&shader, interface, target, code.preserve_bindings, &mut report);
+    variables.settle(&shader, interface, target, code, &mut report);
     let constants = specialization_constants(store, &shader, &mut report);
     if report.has_errors() || shader.preprocessor_failed {
         return Linked { problems: report.0, ..Linked::default() };
@@ -165,6 +167,12 @@ pub fn link<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Linked<'db> {
     let source = resolve(db, unit.inputs(db)[0], unit.language(db)).source;
     module.source = source.map(Operand::Literal).into_iter().collect();
     assemble::fill(&mut module, &mut lowerer, &shader, &constants, graph.entry(), interface);
+    let is_used = |&(index, item): &(usize, &Item)| {
+        graph.is_reached(index)
+            || item.typed.summary.variables.iter().any(|it| variables.is_live(it.0))
+    };
+    let needing = shader.items.iter().enumerate().filter(|it| !it.1.typed.summary.needs.is_empty());
+    module.needs.extend(needing.filter(is_used).flat_map(|it| &it.1.typed.summary.needs));
     let layout = debug::Layout::new(db, unit.inputs(db), &shader, code.debug);
     layout.iter().for_each(|layout| {
         layout.describe(&mut lowerer, &shader, &variables, graph.entry(), &mut module)

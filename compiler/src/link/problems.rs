@@ -5,6 +5,7 @@ use crate::base::problem::problems;
 problems! {
     Error no_stage() = "the shader's stage is not known",
         "name the file after its stage, as in `x.frag` or `x.frag.glsl`, or add `#pragma shader_stage(fragment)`";
+    Error empty_library() = "the library has no entry point", "give each one its stage, as in `[shader(\"raygeneration\")]`";
     Error unlike_sources() = "the files of one stage must agree on the stage, and be all ESSL or all desktop GLSL";
     Error no_entry_point(name) = "the shader has no function `{name}`";
     Error entry_point_signature(name) = "the entry point `{name}` must be `void {name}()`";

@@ -17,6 +17,8 @@ pub(super) struct Shader<'db> {
     pub requested: Extensions,
     pub pipeline: Pipeline,
     pub has_derivatives: bool,
+    /// Its module has other entry points too.
+    pub is_library: bool,
     pub preprocessor_failed: bool,
 }
 
@@ -26,11 +28,18 @@ pub(super) fn gather<'db>(
     report: &mut Report,
 ) -> Option<Shader<'db>> {
     let (inputs, language) = (unit.inputs(db), unit.language(db));
-    let Some(stage) = preprocess(db, *inputs.first()?).stage else {
-        report.whole(problems::no_stage());
+    let (first, hlsl) = (resolve(db, *inputs.first()?, language), language.options(db).hlsl);
+    let is_library = hlsl.is_some_and(|hlsl| hlsl.is_library);
+    let Some(stage) =
+        preprocess(db, inputs[0]).stage.or(first.pipeline.as_ref().and_then(|it| it.stage))
+    else {
+        let own = first.problems.iter().filter(|_| is_library);
+        report.0.extend(own.map(|(place, problem)| (0, Some(*place), problem.clone())));
+        if !report.has_errors() {
+            report.whole(if is_library { problems::empty_library() } else { problems::no_stage() });
+        }
         return None;
     };
-    let first = resolve(db, inputs[0], language);
     let (mut items, mut pragmas, mut requested) =
         (Vec::<Item>::new(), Pragmas::default(), Extensions::default());
     let (mut modes, mut enabled, mut preprocessor_failed) =
@@ -80,7 +89,8 @@ pub(super) fn gather<'db>(
     if items.iter().any(|item| item.typed.summary.interlocks) {
         pipeline.order_interlock();
     }
-    let has_derivatives = stage == Stage::Fragment || modes.has_derivative_groups();
+    let has_derivatives =
+        stage == Stage::Fragment || pipeline.has_derivatives || modes.has_derivative_groups();
     Some(Shader {
         items,
         stage,
@@ -88,6 +98,7 @@ pub(super) fn gather<'db>(
         requested,
         pipeline,
         has_derivatives,
+        is_library,
         preprocessor_failed,
     })
 }

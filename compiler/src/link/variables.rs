@@ -7,10 +7,12 @@ use crate::db::Store;
 use crate::glsl::Extension;
 use crate::ir::Module;
 use crate::lower::GlobalLowerer;
-use crate::options::{InterfaceOptions, Stage, Target};
-use crate::spirv::{BuiltIn, Capability, DecorationKind, ExecutionMode, Need, Op, StorageClass};
-use crate::tree::{Variable, is_payload};
-use crate::types::{Flags, Type};
+use crate::options::{CodeOptions, InterfaceOptions, Stage, Target};
+use crate::spirv::{
+    BuiltIn, Capability, DecorationKind, ExecutionMode, HLSL_FUNCTIONALITY, Need, StorageClass,
+};
+use crate::tree::{Placement, Variable, is_payload};
+use crate::types::{Argument, Decoration, Flags, Type};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -23,12 +25,17 @@ pub(super) struct Entry<'a> {
     pub site: Site,
     /// The forms by which reached code names it. It is live if there are any.
     pub used_as: SmallVec<[Id<Variable>; 2]>,
+    /// Another entry point of the module may use it, and must find it at the same binding.
+    pub is_shared: bool,
+    pub placement: Option<Placement>,
 }
 
 pub(super) struct Variables<'a> {
     pub store: &'a Store,
     /// By key, in the order of declaration.
     pub entries: IndexMap<Symbol, Entry<'a>, FxBuildHasher>,
+    /// The key of the shared variable that has become the payload for mesh shaders.
+    pub task_payload: Option<Symbol>,
 }
 
 impl Entry<'_> {
@@ -44,7 +51,7 @@ impl Entry<'_> {
         self.variable.to_mut().qualifiers.set(kind, literals);
     }
 
-    fn decorate_by_default(&mut self, kind: DecorationKind, literals: &[u32]) {
+    pub fn decorate_by_default(&mut self, kind: DecorationKind, literals: &[u32]) {
         if !self.variable.qualifiers.has(kind) {
             self.decorate(kind, literals);
         }
@@ -74,7 +81,10 @@ impl<'a> Variables<'a> {
             variable: Cow::Borrowed(&store.declarations.variables[id]),
             site,
             used_as: SmallVec::new(),
+            is_shared: false,
+            placement: None,
         };
+        let mut task_payload = None;
         for (index, item) in shader.items.iter().enumerate() {
             for &(id, token) in &item.typed.summary.variables {
                 let latest = new(id, item.site(token));
@@ -97,11 +107,16 @@ impl<'a> Variables<'a> {
             }
             // Outside functions, a qualifier can name a variable.
             let is_live = graph.is_reached(index) || item.typed.function.is_none();
-            for &id in item.typed.summary.uses.iter().filter(|_| is_live) {
+            task_payload = item.typed.summary.task_payload.filter(|_| is_live).or(task_payload);
+            let is_shared = |id| {
+                shader.is_library && store.declarations.variables[id].is_descriptor(&store.types)
+            };
+            for &id in item.typed.summary.uses.iter().filter(|&&id| is_live || is_shared(id)) {
                 let entry = entries
                     .entry(store.declarations.variables[id].key)
                     .or_insert_with(|| new(id, item.site(0)));
-                if !entry.used_as.contains(&id) {
+                entry.is_shared = is_shared(id);
+                if is_live && !entry.used_as.contains(&id) {
                     entry.used_as.push(id);
                 }
             }
@@ -111,7 +126,18 @@ impl<'a> Variables<'a> {
                 new(store.declarations.variables.intern(variable.clone()), Site::default())
             });
         }
-        Variables { store, entries }
+        for &(key, placement) in shader.items.iter().flat_map(|item| &item.typed.summary.placements)
+        {
+            entries.get_mut(&key).into_iter().for_each(|entry| entry.placement = Some(placement));
+        }
+        if let Some(entry) = task_payload.and_then(|key| entries.get_mut(&key)) {
+            entry.variable.to_mut().storage = StorageClass::TaskPayloadWorkgroupEXT;
+        }
+        Variables { store, entries, task_payload }
+    }
+
+    pub fn is_live(&self, id: Id<Variable>) -> bool {
+        self.entries.get(&self.store.declarations.variables[id].key).is_some_and(Entry::is_live)
     }
 
     pub fn settle(
@@ -119,18 +145,28 @@ impl<'a> Variables<'a> {
         shader: &Shader,
         options: &InterfaceOptions,
         target: Target,
-        keeps_bindings: bool,
+        code: CodeOptions,
         report: &mut Report,
     ) {
         self.allow_writes(shader);
         self.size_arrays(shader, report);
+        if code.combined_samplers {
+            let types = &self.store.types;
+            self.entries.retain(|_, entry| {
+                !matches!(types.innermost(entry.variable.ty), Type::Sampler { .. })
+            });
+        }
         self.assign_bindings(shader.stage, shader.pipeline.resources, options, target, report);
         if shader.pipeline.resources.drops_unused {
-            self.drop_unused(keeps_bindings);
+            self.drop_unused(code.preserve_bindings);
         }
         self.assign_locations(shader.stage, options, target, report);
+        self.number_payloads();
         self.check_single_blocks(report);
         self.add_decorations(shader);
+        if shader.pipeline.resources.names_counters {
+            self.name_counters();
+        }
         for entry in self.entries.values_mut() {
             if let Cow::Owned(variable) = &entry.variable {
                 entry.id = self.store.declarations.variables.intern(variable.clone());
@@ -150,9 +186,42 @@ impl<'a> Variables<'a> {
         let types = &self.store.types;
         self.entries.retain(|_, entry| {
             matches!(entry.variable.storage, StorageClass::Input | StorageClass::Output)
+                && !entry.is_implied()
                 || entry.is_live()
                 || keeps_bindings && entry.variable.is_descriptor(types) && !entry.is_implied()
         });
+    }
+
+    /// The payloads that typing has added for what HLSL passes to other shaders.
+    fn number_payloads(&mut self) {
+        for storage in [StorageClass::RayPayloadKHR, StorageClass::CallableDataKHR] {
+            let added = self
+                .entries
+                .values_mut()
+                .filter(|it| it.variable.storage == storage && it.is_implied());
+            (0..)
+                .zip(added)
+                .for_each(|(number, entry)| entry.decorate(DecorationKind::Location, &[number]));
+        }
+    }
+
+    fn name_counters(&mut self) {
+        let counters = self.entries.values().filter_map(|entry| match entry.placement? {
+            Placement::CounterOf(buffer) => Some((buffer, entry.variable.clone().into_owned())),
+            _ => None,
+        });
+        for (buffer, counter) in counters.collect::<Vec<_>>() {
+            let Some(entry) = self.entries.get_mut(&buffer) else { continue };
+            let counter = Argument::Variable(
+                self.store.declarations.variables.intern(counter).index() as u32,
+            );
+            let qualifiers = &mut entry.variable.to_mut().qualifiers;
+            qualifiers.decorations.push(Decoration {
+                kind: DecorationKind::CounterBuffer as u32,
+                arguments: [counter].into(),
+            });
+            qualifiers.needs.push(HLSL_FUNCTIONALITY);
+        }
     }
 
     fn check_single_blocks(&self, report: &mut Report) {
@@ -199,12 +268,13 @@ impl<'a> Variables<'a> {
         let has_streams = shader.stage == Stage::Geometry
             && (pipeline.needs.contains(&streams)
                 || shader.has_instruction(|it| it.needs.contains(&streams)));
-        // Only the instructions of `GL_NV_ray_tracing` name a payload by its location.
-        let by_location = [Op::TraceNV, Op::TraceMotionNV, Op::ExecuteCallableNV];
+        let is_repacked = pipeline
+            .stage
+            .is_some_and(|it| Stage::RAY_TRACING.contains(&it) && it != Stage::AnyHit);
         let drops_locations = shader
             .requested
             .contains_any(&[Extension::EXT_ray_tracing, Extension::NV_shader_invocation_reorder])
-            && !shader.has_instruction(|it| by_location.contains(&it.opcode(None).known()));
+            && !shader.has_instruction(|it| it.takes_location());
         for entry in self.entries.values_mut() {
             use StorageClass::*;
             match entry.variable.storage {
@@ -213,6 +283,16 @@ impl<'a> Variables<'a> {
                 }
                 Input if shader.stage == Stage::Fragment && is_about_lanes(&entry.variable) => {
                     entry.decorate_by_default(DecorationKind::Flat, &[]);
+                }
+                // An invocation may move to another wave when it traces a ray or calls a shader.
+                Input if is_about_lanes(&entry.variable) && is_repacked => {
+                    entry.decorate(DecorationKind::Volatile, &[])
+                }
+                Input
+                    if shader.stage != Stage::Intersection
+                        && entry.variable.qualifiers.builtin() == Some(BuiltIn::RayTmaxKHR) =>
+                {
+                    entry.undecorate(DecorationKind::Volatile)
                 }
                 Output => {
                     if has_streams {
@@ -274,6 +354,12 @@ impl<'a> Variables<'a> {
             let is_heap = entry.variable.qualifiers.flags.contains(Flags::DESCRIPTOR_HEAP);
             if !is_heap || !module.variables.contains(&global) {
                 module.variables.push(global);
+            }
+            if entry.is_implied()
+                && let Some(location) = entry.variable.qualifiers.value(DecorationKind::Location)
+            {
+                let number = lowerer.constant(self.store.types.uint(location));
+                module.replacements.push((lowerer.location_of(entry.variable.key), number));
             }
             let earlier =
                 entry.used_as.iter().filter(|&&id| id != entry.id).map(|&id| lowerer.variable(id));

@@ -145,6 +145,9 @@ impl Lowerer<'_> {
     }
 
     fn combine(&mut self, expr: &Expr, texture: ExprId, sampler: ExprId) -> Operand {
+        if self.settings.combined_samplers {
+            return self.value(texture);
+        }
         let operands = [self.value(texture), self.value(sampler)];
         let ty = self.ty(expr.ty);
         if self.globals.globals[ty].op != Op::TypeSampledImage {

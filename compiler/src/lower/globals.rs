@@ -3,7 +3,7 @@
 
 use super::mangle::mangled_name;
 use super::{Formats, Settings};
-use crate::base::{Id, Recent};
+use crate::base::{Id, Recent, Symbol};
 use crate::db::Store;
 use crate::ir::{Decoration, Global, GlobalData, Globals, Notes, Operand, Operands, SmallTypes};
 use crate::spirv::{Capability, DecorationKind, Need, Op, StorageClass, string_words};
@@ -69,7 +69,8 @@ impl<'a> GlobalLowerer<'a> {
             settings.replicated_composites,
             settings.invariant_outputs,
             settings.target.is_vulkan(),
-            crate::glsl::Stages::RAY_TRACING.contains(settings.stage),
+            settings.unknown_depth,
+            settings.combined_samplers,
         ];
         switches
             .into_iter()
@@ -99,6 +100,15 @@ impl<'a> GlobalLowerer<'a> {
             .lowered_variables
             .get_or(key, || self.new_variable(&store.declarations.variables[id]));
         self.variables.put(id, global)
+    }
+
+    /// Stands for the location of the payload with this key, until link replaces it.
+    pub fn location_of(&mut self, key: Symbol) -> Global {
+        let ty = Some(self.ty(Type::UINT));
+        self.globals.intern(GlobalData {
+            key: Some(key),
+            ..GlobalData::new(Op::Constant, ty, &[Operand::Literal(0)])
+        })
     }
 
     fn new_variable(&mut self, variable: &Variable) -> Global {
@@ -205,7 +215,7 @@ impl<'a> GlobalLowerer<'a> {
     /// The name and decorations of a variable or parameter.
     pub(super) fn variable_notes(
         &mut self,
-        name: crate::base::Symbol,
+        name: Symbol,
         ty: Type,
         qualifiers: &Qualifiers,
     ) -> Notes {
@@ -312,7 +322,7 @@ impl<'a> GlobalLowerer<'a> {
         &mut self,
         signature: &Signature,
         formats: &Formats,
-        name: crate::base::Symbol,
+        name: Symbol,
     ) -> Global {
         let result = self.ty(signature.result);
         let mut operands = Operands::from_slice(&[result.into()]);

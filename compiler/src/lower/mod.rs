@@ -49,6 +49,13 @@ pub struct Settings {
     /// The variable that holds the position, if its y is to be negated.
     pub inverted_position: Option<Id<Variable>>,
     pub discard_is_terminate: bool,
+    pub discard_is_demote: bool,
+    /// The type of an image does not say whether it holds depths.
+    pub unknown_depth: bool,
+    /// Every texture comes with its sampler.
+    pub combined_samplers: bool,
+    /// The key of the shared variable that link has made the payload for mesh shaders.
+    pub task_payload: Option<Symbol>,
     pub debug: DebugInfo,
 }
 

@@ -117,8 +117,15 @@ impl Lowerer<'_> {
         place
     }
 
-    pub fn variable_place(&mut self, id: Id<Variable>) -> Place {
-        let variable = &self.globals.store.declarations.variables[id];
+    pub fn variable_place(&mut self, mut id: Id<Variable>) -> Place {
+        let variables = &self.globals.store.declarations.variables;
+        if self.settings.task_payload == Some(variables[id].key) {
+            id = variables.intern(Variable {
+                storage: StorageClass::TaskPayloadWorkgroupEXT,
+                ..variables[id].clone()
+            });
+        }
+        let variable = &variables[id];
         let class = self.globals.storage_class(variable.storage);
         let mut base = Place::new(self.globals.variable(id).into(), Some(class), variable.ty);
         base.output = (class == StorageClass::Output).then_some(id);

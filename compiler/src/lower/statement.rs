@@ -65,7 +65,9 @@ impl Lowerer<'_> {
                 let value = self.value(value);
                 self.terminate(Op::ReturnValue, &[value]);
             }
-            StmtKind::Discard if !self.settings.target.has_spirv(6) => {
+            StmtKind::Discard
+                if !self.settings.target.has_spirv(6) && !self.settings.discard_is_demote =>
+            {
                 self.terminate(Op::Kill, &[])
             }
             StmtKind::Discard if self.settings.discard_is_terminate => {

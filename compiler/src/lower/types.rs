@@ -137,15 +137,8 @@ impl GlobalLowerer<'_> {
     fn opaque_type(&mut self, opaque: Opaque) -> Global {
         let (op, capability) = match opaque {
             Opaque::AtomicCounter => return self.ty(Type::UINT),
-            // The ray tracing stages have their own capability, which covers it.
-            Opaque::AccelerationStructure
-                if crate::glsl::Stages::RAY_TRACING.contains(self.settings.stage) =>
-            {
-                (Op::TypeAccelerationStructureKHR, None)
-            }
-            Opaque::AccelerationStructure => {
-                (Op::TypeAccelerationStructureKHR, Some(Capability::RayQueryKHR))
-            }
+            // Emission adds a capability if the module has none that covers it.
+            Opaque::AccelerationStructure => (Op::TypeAccelerationStructureKHR, None),
             Opaque::RayQuery => (Op::TypeRayQueryKHR, Some(Capability::RayQueryKHR)),
             Opaque::HitObjectNv => {
                 (Op::TypeHitObjectNV, Some(Capability::ShaderInvocationReorderNV))
@@ -208,7 +201,7 @@ impl GlobalLowerer<'_> {
         ];
         let literals = [
             dim,
-            image.shadow.into(),
+            if self.settings.unknown_depth { 2 } else { image.shadow.into() },
             image.arrayed.into(),
             image.multisampled.into(),
             if is_sampled { 1 } else { 2 },
@@ -223,7 +216,9 @@ impl GlobalLowerer<'_> {
         );
         // SPIR-V 1.6 has no sampled image of a buffer.
         let is_plain_buffer = image.dim == Dim::Buffer && self.settings.target.has_spirv(6);
-        if image.kind == ImageKind::Combined && !is_plain_buffer {
+        let is_combined =
+            image.kind == ImageKind::Combined || is_sampled && self.settings.combined_samplers;
+        if is_combined && !is_plain_buffer {
             return self.globals.plain(Op::TypeSampledImage, None, &[lowered.into()]);
         }
         lowered

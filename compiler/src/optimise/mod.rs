@@ -19,12 +19,12 @@ mod side_table;
 mod text;
 mod verify;
 
-use crate::ir::{Function, Global, Module};
+use crate::ir::{Function, Global, Module, Operand};
 use crate::link::Program;
 use crate::lower::{Routine, lower};
 use crate::options::{DebugInfo, OptimizationLevel};
 use crate::source::Db;
-use crate::spirv::ExecutionMode;
+use crate::spirv::{ExecutionMode, Op};
 use context::{Context, Settings};
 use optimised::{Mentions, Optimised, reachable};
 use passes::Callee;
@@ -76,13 +76,28 @@ pub fn optimise<'db>(
     let roots = optimise_roots(db, program, settings);
     let functions = reachable(&roots);
     let cx = Context::new(&db.store().globals, settings);
-    if settings.legalises && !functions.iter().all(|it| passes::is_legal(&cx, &it.function)) {
+    if settings.legalises
+        && functions.iter().any(|it| passes::first_illegal(&cx, &it.function).is_some())
+    {
         return None;
     }
     let mut module = module::prune(&cx, program.module(db), &functions, program.options(db));
     let lowered = program.routines(db).iter().map(|&routine| lower(db, routine));
     module.needs.extend(module::addressing(&cx, program.module(db), lowered));
     Some((module, functions.iter().map(|optimised| optimised.function.clone()).collect()))
+}
+
+/// The operands of the `OpLine` before the first instruction that cannot be legalised.
+pub fn illegal_line<'db>(db: &'db dyn Db, program: Program<'db>) -> Option<[Operand; 3]> {
+    let settings = settings(db, program);
+    let cx = Context::new(&db.store().globals, settings);
+    reachable(&optimise_roots(db, program, settings)).iter().find_map(|optimised| {
+        let function = &optimised.function;
+        let illegal = passes::first_illegal(&cx, function)?;
+        let before = function.values().take_while(|&value| value != illegal);
+        let line = before.filter(|&value| function.is(value, Op::Line)).last()?;
+        function.operands(line).try_into().ok()
+    })
 }
 
 fn settings<'db>(db: &'db dyn Db, program: Program<'db>) -> Settings {

@@ -134,6 +134,14 @@ impl HlslOptions {
         })
     }
 
+    /// With the extensions that the target leaves no choice about.
+    pub fn for_target(mut self, target: Target) -> HlslOptions {
+        if !target.has_spirv(4) {
+            self.preferred |= Preferred::NV_MESH_SHADER | Preferred::NV_RAY_TRACING;
+        }
+        self
+    }
+
     /// The chosen version, or else the one that the conventions' compiler takes.
     pub fn version(&self) -> HlslVersion {
         self.chosen_version.unwrap_or(match self.conventions {

@@ -218,6 +218,7 @@ pub(super) fn resolve<'db>(
     language: Language<'db>,
     options: HlslOptions,
 ) -> Resolved<'db> {
+    let options = options.for_target(language.target(walk.db));
     let (db, task) = (walk.db, Task::Part { index: 0, is_entry: false });
     let mut walk = HlslWalk {
         walk,

@@ -56,6 +56,9 @@ impl Need {
     }
 }
 
+/// What the decorations need that say what an HLSL source declared.
+pub const HLSL_FUNCTIONALITY: Need = Need::Extension("SPV_GOOGLE_hlsl_functionality1");
+
 impl From<Capability> for Need {
     fn from(capability: Capability) -> Need {
         Need::capability(capability)

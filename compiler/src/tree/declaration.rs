@@ -101,8 +101,10 @@ impl Variable {
 
     pub fn is_writable(&self) -> bool {
         use StorageClass::*;
-        !matches!(self.storage, Input | Uniform | UniformConstant | PushConstant)
-            && !self.qualifiers.flags.contains(Flags::READONLY)
+        !matches!(
+            self.storage,
+            Input | Uniform | UniformConstant | PushConstant | ShaderRecordBufferKHR
+        ) && !self.qualifiers.flags.contains(Flags::READONLY)
     }
 }
 
@@ -208,6 +210,43 @@ pub struct Summary {
     pub passed_blocks: Vec<Type>,
     /// The keys of buffers that it writes although they are declared to be only read.
     pub written: Vec<Symbol>,
+    pub demands: Demands,
+    /// What the module needs if the item is reached, or if a variable of it is used.
+    pub needs: Vec<Need>,
+    /// The resources, by their keys, that are not bound by the common rules.
+    pub placements: Vec<(Symbol, Placement)>,
+    /// The key of the shared variable that it hands to mesh shaders.
+    pub task_payload: Option<Symbol>,
+}
+
+bitflags::bitflags! {
+    /// What code asks of the entry point that reaches it.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Demands: u8 {
+        /// The invocations must run in quads.
+        const DERIVATIVES = 1 << 0;
+        /// They run in quads if the size of the group allows it.
+        const QUADS = 1 << 1;
+        /// It uses a rasterizer-ordered view.
+        const ORDER = 1 << 2;
+        /// It reads inputs at the vertices of their primitive.
+        const VERTEX_ATTRIBUTES = 1 << 3;
+    }
+}
+
+/// How a resource comes by its binding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// The source names the binding itself and no register, so it is not shifted.
+    Fixed,
+    /// A sampler that is the half of a combined descriptor, and is shifted as its texture.
+    Combined,
+    /// Another view of the resource with this key.
+    ViewOf(Symbol),
+    /// The counter of the buffer with this key.
+    CounterOf(Symbol),
+    /// A view of a heap. All of one name share a binding. They come last, by this rank.
+    Heap(u8),
 }
 
 /// A feature that only some stages and targets have.
@@ -255,6 +294,12 @@ pub struct Pipeline {
     /// By [`IoArray`].
     pub array_lengths: [Option<u32>; 4],
     pub resources: ResourceRules,
+    /// The stage, if the entry point names it.
+    pub stage: Option<Stage>,
+    /// Its groups run in quads.
+    pub has_derivatives: bool,
+    /// `discard` leaves a helper invocation, whatever the target.
+    pub demotes: bool,
 }
 
 /// How a language wants its resources linked.
@@ -266,6 +311,10 @@ pub struct ResourceRules {
     /// A buffer that is only read is shifted as a texture, and all that is written as an unordered
     /// access view.
     pub shifts_by_register: bool,
+    /// The type of an image does not say whether it holds depths.
+    pub unknown_depth: bool,
+    /// A buffer is decorated with its counter.
+    pub names_counters: bool,
 }
 
 /// What becomes of a resource with no binding, unless the options have one assigned.

@@ -7,7 +7,8 @@ pub mod intrinsic;
 pub use body::{Body, Case, Expr, ExprId, ExprKind, Local, LocalId, LoopControl, Stmt, StmtKind};
 pub use declaration::is_payload;
 pub use declaration::{
-    Binding, Declarations, Function, IndexUse, IoArray, Mode, Parameter, Pipeline, Referent,
-    ResourceRules, Restriction, Signature, SpirvInstruction, Summary, Unbound, Variable,
+    Binding, Declarations, Demands, Function, IndexUse, IoArray, Mode, Parameter, Pipeline,
+    Placement, Referent, ResourceRules, Restriction, Signature, SpirvInstruction, Summary, Unbound,
+    Variable,
 };
 pub use intrinsic::Intrinsic;

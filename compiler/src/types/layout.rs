@@ -1,4 +1,4 @@
-//! Where things lie in buffer memory under std140, std430 and scalar rules.
+//! Where things lie in buffer memory under std140, std430, scalar and Direct3D rules.
 
 use super::{Flags, Member, Struct, Type, Types};
 
@@ -10,6 +10,10 @@ pub enum Packing {
     /// As their namesakes, but a member that is a vector lies at its [`vector_offset`].
     RelaxedStd140,
     RelaxedStd430,
+    /// As `Scalar`, but sizes are rounded up to their alignment, as in C.
+    Natural,
+    /// A constant buffer of Direct3D: as `RelaxedStd140`, with no padding at the end of anything.
+    Registers,
 }
 
 /// The rules in force at some depth of a block.
@@ -31,7 +35,7 @@ fn round_up(value: u32, alignment: u32) -> u32 {
 }
 
 /// Where a vector lies if it need only keep within a 16-byte register, as in Direct3D.
-pub fn vector_offset(ty: Type, from: u32) -> Option<u32> {
+fn vector_offset(ty: Type, from: u32) -> Option<u32> {
     let Type::Vector(scalar, width) = ty else { return None };
     let offset = round_up(from, scalar.bytes());
     Some(if offset % 16 + scalar.bytes() * u32::from(width) > 16 {
@@ -49,6 +53,10 @@ impl Packing {
             Packing::Std430 => Packing::RelaxedStd430,
             other => other,
         }
+    }
+
+    fn pads_ends(self) -> bool {
+        !matches!(self, Packing::Scalar | Packing::Registers)
     }
 }
 
@@ -113,34 +121,38 @@ impl Rules {
         ends.map(|(offset, member)| offset.saturating_add(size(member))).max().unwrap_or(0)
     }
 
+    /// The first place at or after `from` where a member may lie.
+    pub fn next_offset(self, ty: Type, extent: Extent, from: u32) -> u32 {
+        use Packing::*;
+        let is_relaxed = matches!(self.packing, RelaxedStd140 | RelaxedStd430 | Registers);
+        vector_offset(ty, from).filter(|_| is_relaxed).unwrap_or(round_up(from, extent.alignment))
+    }
+
     fn lay_out(self, types: &Types, of: &Struct, mut placed: impl FnMut(u32)) -> Extent {
         let (mut next, mut end, mut alignment) = (0, 0, self.aggregate_alignment(1));
         for member in &of.members {
             let extent = self.within(member).extent(types, member.ty);
-            let is_relaxed =
-                matches!(self.packing, Packing::RelaxedStd140 | Packing::RelaxedStd430);
-            let relaxed = || vector_offset(member.ty, next).filter(|_| is_relaxed);
-            let least = member.offset.or_else(relaxed).unwrap_or(round_up(next, extent.alignment));
+            let least = member.offset.unwrap_or(self.next_offset(member.ty, extent, next));
             let offset = round_up(least, member.align.unwrap_or(1));
             placed(offset);
             next = offset.saturating_add(extent.size);
             end = end.max(next);
             alignment = alignment.max(extent.alignment);
         }
-        let size = if self.packing == Packing::Scalar { end } else { round_up(end, alignment) };
+        let size = if self.packing.pads_ends() { round_up(end, alignment) } else { end };
         Extent { size, alignment }
     }
 
     fn vector(self, component: u32, width: u32) -> Extent {
-        let lanes =
-            if self.packing == Packing::Scalar { 1 } else { width.min(4).next_power_of_two() };
+        let is_tight =
+            matches!(self.packing, Packing::Scalar | Packing::Natural | Packing::Registers);
+        let lanes = if is_tight { 1 } else { width.min(4).next_power_of_two() };
         Extent { size: component.saturating_mul(width), alignment: component * lanes }
     }
 
     fn sequence(self, element: Extent, count: u32) -> Extent {
         let stride = self.stride(element);
-        // Scalar layout has no padding after the last element.
-        let last = if self.packing == Packing::Scalar { element.size } else { stride };
+        let last = if self.packing.pads_ends() { stride } else { element.size };
         let size = stride.saturating_mul(count.saturating_sub(1)).saturating_add(last);
         Extent { size, alignment: self.aggregate_alignment(element.alignment) }
     }
@@ -151,7 +163,7 @@ impl Rules {
 
     /// std140 aligns every array and struct as a `vec4`.
     fn aggregate_alignment(self, alignment: u32) -> u32 {
-        if matches!(self.packing, Packing::Std140 | Packing::RelaxedStd140) {
+        if matches!(self.packing, Packing::Std140 | Packing::RelaxedStd140 | Packing::Registers) {
             alignment.max(16)
         } else {
             alignment

@@ -155,6 +155,8 @@ fn atomic_opcode(op: AtomicOp, scalar: Scalar) -> Op {
         AtomicOp::Add => by_type(Op::AtomicFAddEXT, Op::AtomicIAdd, Op::AtomicIAdd),
         AtomicOp::Min => by_type(Op::AtomicFMinEXT, Op::AtomicSMin, Op::AtomicUMin),
         AtomicOp::Max => by_type(Op::AtomicFMaxEXT, Op::AtomicSMax, Op::AtomicUMax),
+        AtomicOp::SignedMin => Op::AtomicSMin,
+        AtomicOp::SignedMax => Op::AtomicSMax,
         AtomicOp::Subtract => Op::AtomicISub,
         AtomicOp::And => Op::AtomicAnd,
         AtomicOp::Or => Op::AtomicOr,

@@ -50,6 +50,7 @@ impl Lowerer<'_> {
         let Expr { ty: Type::Image(image), flags, .. } = self.body.exprs[arguments[0]] else {
             return None;
         };
+        let image = Image { shadow: image.shadow || call.arguments.contains(A::COMPARE), ..image };
         if let ImageOp::Atomic(op) = call.op {
             return self.image_atomic(op, call, arguments, expr.ty);
         }

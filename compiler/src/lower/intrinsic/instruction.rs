@@ -9,7 +9,7 @@ use crate::spirv::{
     DecorationKind, GlslStd450Op as Std, Need, Op, Opcode, StorageClass, string_words,
 };
 use crate::tree::intrinsic::{Instruction, InstructionSet, Output, Style, Word};
-use crate::tree::{Expr, ExprId, ExprKind, Signature};
+use crate::tree::{Expr, ExprId, ExprKind, Signature, is_payload};
 use crate::types::{Flags, Opaque, Precision, Scalar, Type, Value as ConstantValue, arithmetic};
 
 /// An instruction with its opcode chosen.
@@ -87,6 +87,13 @@ impl Lowerer<'_> {
     ) -> Operand {
         if instruction.literal == Some(at as u8) {
             return Operand::Literal(self.known_word(argument));
+        }
+        if instruction.takes_location()
+            && let ExprKind::Global(id) = self.body.exprs[argument].kind
+            && let variable = &self.globals.store.declarations.variables[id]
+            && is_payload(variable.storage)
+        {
+            return self.globals.location_of(variable.key).into();
         }
         let is_pointer = u32::from(instruction.pointers).unbounded_shr(at as u32) & 1 == 1;
         if is_pointer || self.is_passed_by_address(argument) {

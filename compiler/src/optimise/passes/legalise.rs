@@ -13,7 +13,10 @@ pub fn legalise(cx: &Context, function: &mut Function) {
     for &value in &values {
         if function.is(value, Op::ConvertUToPtr) {
             let storage = |operand| cx.type_of(function, operand).and_then(|ty| cx.storage(ty));
-            let pointer = only_source(function, function.operands(value)[0], Op::ConvertPtrToU);
+            let pointer = match storage(value.into()) {
+                Some(StorageClass::Input) => vertices_of(cx, function, value),
+                _ => only_source(function, function.operands(value)[0], Op::ConvertPtrToU),
+            };
             pointers.extend(
                 pointer
                     .filter(|&it| storage(it) == storage(value.into()))
@@ -36,14 +39,21 @@ pub fn legalise(cx: &Context, function: &mut Function) {
     function.map_operands(|operand| handles.get(&operand).copied().unwrap_or(operand));
 }
 
-/// Whether nothing is left that only legalisation understands.
-pub fn is_legal(cx: &Context, function: &Function) -> bool {
-    function.values().all(|value| {
+/// The handle of an input with an element for each vertex is the value of its first element.
+fn vertices_of(cx: &Context, function: &Function, followed: Value) -> Option<Operand> {
+    let first = only_source(function, function.operands(followed)[0], Op::Load)?.as_value()?;
+    let &[array, _] = function.operands(first) else { return None };
+    (cx.type_of(function, array) == function.insts[followed].ty).then_some(array)
+}
+
+/// What is left that only legalisation understands.
+pub fn first_illegal(cx: &Context, function: &Function) -> Option<Value> {
+    function.values().find(|&value| {
         if is_interpolation(cx, function, value) {
             let ty = cx.type_of(function, function.operands(value)[2]);
-            return ty.is_some_and(|ty| cx.points_into(ty, StorageClass::Input));
+            return !ty.is_some_and(|ty| cx.points_into(ty, StorageClass::Input));
         }
-        !function.is(value, Op::ConvertUToPtr) && !function.is(value, Op::ConvertPtrToU)
+        function.is(value, Op::ConvertUToPtr) || function.is(value, Op::ConvertPtrToU)
     })
 }
 
@@ -153,6 +163,6 @@ mod tests {
         let world = World::default();
         let mut function = world.parse(&choosing("fog", "haze"));
         legalise_and_clean(&world.context(), &mut function);
-        assert!(!is_legal(&world.context(), &function));
+        assert!(first_illegal(&world.context(), &function).is_some());
     }
 }

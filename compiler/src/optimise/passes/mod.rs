@@ -34,7 +34,7 @@ mod legalise;
 pub use dead_code::remove_dead_code;
 pub use hoist_returns::hoist_returns;
 pub use inline::{Callee, inline};
-pub use legalise::{is_legal, legalise};
+pub use legalise::{first_illegal, legalise};
 pub use localise::localise;
 pub use merge_blocks::merge_blocks;
 pub use pass_by_value::pass_by_value;

@@ -52,6 +52,14 @@ impl Parser<'_> {
         while self.eat(Token::COLON) {
             match (self.word(), self.peek(1)) {
                 ("register", Token::OPEN_PAREN) => self.register(&mut annotations),
+                // Which stages use the member of a ray's payload. SPIR-V has no use for it.
+                ("read" | "write", Token::OPEN_PAREN) => {
+                    self.seek(self.at + 2);
+                    if self.token != Token::CLOSE_PAREN {
+                        self.separated(Self::label);
+                    }
+                    self.expect(Token::CLOSE_PAREN);
+                }
                 ("packoffset", Token::OPEN_PAREN) => annotations.packoffset = self.packoffset(),
                 _ => annotations.semantic = Some(self.label().symbol),
             }

@@ -1,16 +1,22 @@
 //! Finds the entry point's function, and has its wrapper typed.
 
 use super::HlslWalk;
-use crate::base::{Symbol, Symbols};
+use crate::base::{Id, Symbol, Symbols};
 use crate::hlsl::entity::Entity;
 use crate::options::Stage;
 use crate::parse::hlsl::syntax::{Parsed, Part};
 use crate::preprocess::{Item, Preprocessed};
 use crate::resolve::{Language, typed};
 use crate::source::Db;
-use crate::tree::Pipeline;
+use crate::tree::{Demands, Pipeline, Signature};
 use crate::types::{ImageKind, Type};
-use crate::typing::hlsl::{Task, bare_pipeline, entity_of, patch_function, stream_of};
+use crate::typing::Typed;
+use crate::typing::hlsl::entry::{
+    Wrapper, bare_pipeline, declared_stage, patch_function, streams_of,
+};
+use crate::typing::hlsl::{Task, entity_of};
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 pub(super) struct Entries {
     name: Option<Symbol>,
@@ -34,7 +40,7 @@ impl Entries {
     /// Comes after all other definitions.
     pub fn wrap(self, walk: &mut HlslWalk, source: &Preprocessed) -> Pipeline {
         let entry = self.item.zip(self.name);
-        let pipeline = entry.and_then(|(index, name)| walk.wrap(index, name, source.stage?));
+        let pipeline = entry.and_then(|(index, name)| walk.wrap(index, name, source.stage));
         pipeline.unwrap_or_else(|| bare_pipeline(walk.context.options))
     }
 }
@@ -54,21 +60,53 @@ impl HlslWalk<'_> {
         })
     }
 
+    /// What the code that `entry` reaches asks of it, among `wanted`.
+    fn demands(&self, entry: Id<Signature>, wanted: Demands) -> Demands {
+        let all = || self.walk.definitions.iter().map(|it| typed(self.walk.db, it.1));
+        if wanted.is_empty() || !all().any(|typed| typed.summary.demands.intersects(wanted)) {
+            return Demands::empty();
+        }
+        let mut bodies: FxHashMap<_, _> =
+            all().filter_map(|it| Some((it.function.as_ref()?.signature, it))).collect();
+        let mut pending: Vec<_> =
+            all().filter(|it| it.function.is_none()).chain(bodies.remove(&entry)).collect();
+        let mut demands = Demands::empty();
+        while let Some(Typed { summary, .. }) = pending.pop() {
+            demands |= summary.demands;
+            pending.extend(summary.calls.iter().filter_map(|call| bodies.remove(&call.0)));
+        }
+        demands & wanted
+    }
+
     /// `index` is the item of the entry point's function, where problems are shown.
-    fn wrap(&mut self, index: u32, name: Symbol, stage: Stage) -> Option<Pipeline> {
+    fn wrap(&mut self, index: u32, name: Symbol, stage: Option<Stage>) -> Option<Pipeline> {
         let (store, nothing) = (self.walk.db.store(), Item::of(self.walk.db, &[]));
         let Entity::Function(entry) =
             entity_of(&store.hlsl, *self.walk.scope.declarations(name).last()?)?
         else {
             return None;
         };
+        let stage = stage.or(declared_stage(&store.types, entry));
+        if stage == Some(Stage::Geometry) {
+            let streams = streams_of(&store.hlsl, entry).into_iter();
+            for vertex in
+                streams.map(|it| store.hlsl.held_as(&store.types, it.2)).collect::<IndexSet<_>>()
+            {
+                self.define(index, nothing, &[name], Task::Append(name, vertex));
+            }
+        }
+        let wanted = match stage {
+            Some(Stage::Fragment) => Demands::ORDER | Demands::VERTEX_ATTRIBUTES,
+            Some(Stage::Compute | Stage::Task | Stage::Mesh) => {
+                Demands::DERIVATIVES | Demands::QUADS
+            }
+            _ => Demands::empty(),
+        };
+        let is_pure = stage == Some(Stage::TessControl) && self.is_pure();
+        let wrapper =
+            Wrapper { name, stage, is_pure, demands: self.demands(entry.signature, wanted) };
         let names: Vec<Symbol> =
             [name, self.globals].into_iter().chain(patch_function(&store.types, entry)).collect();
-        if stage == Stage::Geometry && stream_of(&store.hlsl, entry).is_some() {
-            self.define(index, nothing, &[name], Task::Append(name));
-        }
-        let task =
-            Task::Wrapper { name, stage, is_pure: stage == Stage::TessControl && self.is_pure() };
-        self.define(index, nothing, &names, task).pipeline.as_deref().cloned()
+        self.define(index, nothing, &names, Task::Wrapper(wrapper)).pipeline.as_deref().cloned()
     }
 }

@@ -146,6 +146,14 @@ impl Instruction {
         }
     }
 
+    /// Whether it names a payload by its location, as those of `SPV_NV_ray_tracing` do.
+    #[inline]
+    pub fn takes_location(&self) -> bool {
+        [Op::TraceNV, Op::TraceMotionNV, Op::ExecuteCallableNV]
+            .iter()
+            .any(|&op| self.opcodes[0] == op)
+    }
+
     /// Whether an argument of a call with `count` of them receives a result.
     #[inline]
     pub fn is_output(&self, argument: usize, count: usize) -> bool {

@@ -58,6 +58,9 @@ pub enum AtomicOp {
     Subtract,
     Min,
     Max,
+    /// These take the bits as signed, whatever their type.
+    SignedMin,
+    SignedMax,
     And,
     Or,
     Xor,

@@ -5,10 +5,9 @@ use super::place::Virtual;
 use super::problems;
 use super::value::{Value, Values, any_error};
 use crate::base::Symbol;
-use crate::hlsl::types::{Buffer, Component, Object, ObjectKind, Record, Shape, Ty};
+use crate::hlsl::types::{Component, Record, Shape, Ty};
 use crate::parse::hlsl::syntax as s;
 use crate::tree::Binding;
-use crate::types::{Dim, ImageKind};
 use smallvec::SmallVec;
 
 fn vector_lanes(name: &str, width: u8) -> Option<SmallVec<[u8; 4]>> {
@@ -88,10 +87,7 @@ impl Checker<'_> {
             Ty::Numeric(_, shape) => {
                 vector_lanes(text, shape.count()).map(|lanes| self.swizzle(base, &lanes))
             }
-            _ if self.texture_of(base).is_some_and(|(it, _)| {
-                text == "mips" && it.has_levels() || text == "sample" && it.multisampled
-            }) =>
-            {
+            _ if self.texture_of(base).is_some_and(|it| it.0.layers_member() == Some(text)) => {
                 Some(self.add_virtual(Virtual::Mips(base, None), Ty::Void))
             }
             _ => self.field_of(base, name).or_else(|| self.static_of(base.ty, text)),
@@ -134,28 +130,15 @@ impl Checker<'_> {
         if any_error(&[base, index]) {
             return self.hole();
         }
-        match (self.virtual_of(base), self.tables.as_object(base.ty)) {
-            (Some(Virtual::Mips(texture, None)), _) => {
+        match self.virtual_of(base) {
+            Some(Virtual::Mips(texture, None)) => {
                 self.add_virtual(Virtual::Mips(texture, Some(index)), Ty::Void)
             }
-            (Some(Virtual::Mips(texture, level)), _) => {
+            Some(Virtual::Mips(texture, level)) => {
                 let position = self.texel_position(texture, index);
                 self.load_texel(texture, position, level)
             }
-            (_, Some(Object { kind: ObjectKind::Texture(it), element }))
-                if it.dim != Dim::Cube
-                    && matches!(it.kind, ImageKind::Texture | ImageKind::Storage) =>
-            {
-                let position = self.texel_position(base, index);
-                self.add_virtual(Virtual::Texel { texture: base, position, lanes: None }, element)
-            }
-            (
-                _,
-                Some(Object {
-                    kind: ObjectKind::Buffer(Buffer::Structured | Buffer::RwStructured),
-                    element,
-                }),
-            ) => self.buffer_element(base, index, element),
+            _ if let Some(element) = self.object_element(base, index) => element,
             _ if matches!(
                 base.ty,
                 Ty::Array(_) | Ty::Numeric(_, Shape::Vector(_) | Shape::Matrix(..))

@@ -124,6 +124,7 @@ impl Checker<'_> {
             {
                 self.zero(ty)
             }
+            [] if matches!(ty, Ty::Object(_)) => self.zero(ty),
             [only] => self.cast(only, ty),
             ref pieces => self.build(ty, pieces),
         }
@@ -196,7 +197,7 @@ impl Checker<'_> {
             Entity::Variable { ty, variable, counter } => {
                 self.counters.extend(counter.map(|counter| (variable, counter)));
                 if self.declarations.variables[variable].storage == StorageClass::Workgroup {
-                    self.restrict("groupshared", &[Stage::Compute], 0);
+                    self.restrict("groupshared", Stage::GROUPED, 0);
                 }
                 let value = self.use_variable(variable, ty);
                 match self.tables.as_array(ty).map(|array| array.element) {

@@ -9,7 +9,7 @@ mod call;
 mod checker;
 mod conversion;
 mod declare;
-mod entry;
+pub mod entry;
 mod expression;
 mod initializer;
 mod literal;
@@ -25,7 +25,6 @@ mod template;
 mod value;
 
 pub use checker::{check, entity_of};
-pub use entry::{bare_pipeline, patch_function, stream_of};
 pub use task::Task;
 
 use crate::base::Id;

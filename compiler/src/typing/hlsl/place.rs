@@ -23,7 +23,8 @@ pub(super) enum Virtual {
     },
     /// A bit-field, with the integer that it is in.
     Bits(Value, BitField),
-    /// A swizzle of a matrix, whose components are held.
+    /// A value whose parts are places of their own, which are held: a swizzle of a matrix, or an
+    /// output of a mesh shader.
     Scattered(Values),
     /// `texture.mips` or `texture.sample`, and then with its level or sample.
     Mips(Value, Option<Value>),
@@ -52,6 +53,7 @@ impl<'a> Checker<'a> {
     pub fn virtual_part(&mut self, whole: Value, index: u32) -> Option<Value> {
         match self.virtual_of(whole)? {
             Virtual::Bundle(parts) => self.use_entity(&self.tables.entities[parts[index as usize]]),
+            Virtual::Scattered(parts) => parts.get(index as usize).copied(),
             Virtual::Run(..) => {
                 let index = self.filled(Ty::INT, index.into());
                 self.run_element(whole, index)
@@ -99,7 +101,9 @@ impl<'a> Checker<'a> {
         match self.virtual_of(value) {
             None => value,
             Some(Virtual::Bundle(_) | Virtual::Run(..)) => self.load_parts(value),
-            Some(Virtual::Scattered(parts)) => self.compose(value.ty, &parts),
+            Some(Virtual::Scattered(parts)) => self.compose_with(value.ty, |checker, index| {
+                checker.cast(parts[index as usize], checker.tables.part(value.ty, index))
+            }),
             Some(Virtual::Bits(unit, field)) => self.read_bits(unit, field),
             Some(Virtual::Mips(..)) => self.fail(problems::incomplete_mips()),
             Some(Virtual::Texel { texture, position, lanes }) => {
@@ -190,9 +194,10 @@ impl<'a> Checker<'a> {
             }
             Some(_) => value,
             None => match self[value.at(self.out.body.root(value.id))].kind {
-                ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Resource(..) => {
-                    Value { id: self.pinned(value.id), ..value }
-                }
+                ExprKind::Local(_)
+                | ExprKind::Global(_)
+                | ExprKind::Resource(..)
+                | ExprKind::Dereference(..) => Value { id: self.pinned(value.id), ..value },
                 _ => self.copy(value),
             },
         }
@@ -206,6 +211,14 @@ impl<'a> Checker<'a> {
                 ExprKind::Index(self.pinned(base), self.pinned_index(index))
             }
             ExprKind::Resource(handle, form) => ExprKind::Resource(self.pinned_index(handle), form),
+            ExprKind::Dereference(reference, alignment) => {
+                ExprKind::Dereference(self.pinned(reference), alignment)
+            }
+            // The address that a reference is made from.
+            ExprKind::Intrinsic(cast, address) => {
+                let address = self.pinned_index(self.out.body.lists[address][0]);
+                ExprKind::Intrinsic(cast, self.out.body.lists.push(&[address]))
+            }
             ExprKind::Operation(operation, base) => {
                 let base = self.pinned(self.out.body.lists[base][0]);
                 ExprKind::Operation(operation, self.out.body.lists.push(&[base]))
@@ -280,7 +293,7 @@ impl<'a> Checker<'a> {
             {
                 return Some(problems::repeated_component());
             }
-            Some(Virtual::Scattered(parts)) => return self.write_problem(parts[0]),
+            Some(Virtual::Scattered(parts)) => return self.write_problem(*parts.first()?),
             Some(Virtual::Bits(unit, _)) => return self.write_problem(unit),
             Some(_) => "a uniform",
             None => return self.plain_write_problem(place),
@@ -305,7 +318,7 @@ impl<'a> Checker<'a> {
                 "a buffer that is not `RW`"
             }
             (_, Some(_)) => "a uniform",
-            (ExprKind::Local(_), _) => return None,
+            (ExprKind::Local(_) | ExprKind::Dereference(..), _) => return None,
             _ => "a value that is not a variable",
         };
         Some(problems::not_assignable(what))
@@ -338,6 +351,7 @@ impl<'a> Checker<'a> {
             Virtual::Scattered(parts) => {
                 for (index, part) in (0..).zip(parts) {
                     let component = self.part(value, index);
+                    let component = self.cast(component, part.ty);
                     self.set(part, component);
                 }
             }

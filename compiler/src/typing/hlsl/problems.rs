@@ -29,8 +29,6 @@ crate::base::problem::problems! {
     Error ambiguous_call(name, arguments) = "several overloads of `{name}` take ({arguments}) equally well",
         "cast the arguments to the types of one";
     Error needs_object(name) = "the method `{name}` needs an object to be called on";
-    Error wrong_sampler(name, wanted) = "`{name}` takes a `{wanted}`";
-    Error atomic_place(name) = "`{name}` needs an integer in a writable buffer, a writable texture or `groupshared` memory";
 
     Error misplaced_jump(word, within) = "`{word}` must be inside {within}";
     Error missing_return_value(ty) = "this function must return a `{ty}`";
@@ -66,18 +64,6 @@ crate::base::problem::problems! {
     Error endless_template() = "templates are instantiated too deeply or too often here",
         "a template that uses itself needs a specialization at which that ends";
 
-    Error overloaded_entry_point(name) = "the entry point `{name}` cannot be overloaded";
-    Error missing_attribute(stage, attribute) = "a {stage} shader needs the attribute `{attribute}`";
-    Error missing_primitive() = "a geometry shader needs an input that is `point`, `line`, `triangle`, `lineadj` or `triangleadj`";
-    Error missing_stream() = "a geometry shader needs one `PointStream`, `LineStream` or `TriangleStream`";
-    Error vertex_count(name, count) = "`{name}` must be an array of {count} vertices";
-    Error unknown_system_value(name) = "`{name}` is not a system value that this compiler knows";
-    Error misplaced_system_value(name, direction, stage) = "`{name}` cannot be an {direction} of a {stage} shader";
-    Error duplicate_system_value(name) = "two outputs have the system value of `{name}`";
-    Warning unset_parameter(name) = "`{name}` has no system value, so a compute shader gives it no value";
-    Warning read_only_atomic(name) = "`{name}` writes a buffer that is not declared `RW`";
     Warning ignored_push_constant(name) = "as in glslang, `{name}` is no push constant, since it is not in a buffer",
         "declare it as a `ConstantBuffer<...>`";
-    Error only_element(ty) = "`{ty}` ends in an array with no size, so a buffer of it has only the element 0";
-    Error misplaced_parameter(name, what) = "{what} cannot take `{name}`", "give it a system value, or make it `uniform`";
 }

@@ -5,21 +5,27 @@
 
 use super::checker::Checker;
 use super::value::Value;
-use crate::base::Symbol;
+use crate::base::{Id, Symbol};
 use crate::hlsl::types::{Buffer, Component, Object, ObjectKind, Texture, Ty};
 use crate::hlsl::words::{self, Words};
+use crate::options::{BufferLayout, Stage};
 use crate::spirv::{ImageFormat as F, StorageClass};
-use crate::tree::{ExprKind, Variable};
+use crate::tree::{Demands, ExprKind, IndexUse, Placement, Variable};
 use crate::types::layout::Packing;
 use crate::types::{
-    Block, Dim, Flags, Image, ImageKind, Length, Member, Qualifiers, Scalar, Struct, Type,
+    Block, Dim, Flags, Image, ImageKind, Length, Member, Opaque, Qualifiers, Scalar, Struct, Type,
 };
 
-/// The format of a storage image by the scalar and the width of its element.
-const FORMATS: [(Scalar, [F; 3]); 3] = [
+/// The format of a storage image by the scalar of its element, for one, two and four of them.
+const FORMATS: [(Scalar, [F; 3]); 8] = [
     (Scalar::F32, [F::R32f, F::Rg32f, F::Rgba32f]),
     (Scalar::I32, [F::R32i, F::Rg32i, F::Rgba32i]),
     (Scalar::U32, [F::R32ui, F::Rg32ui, F::Rgba32ui]),
+    (Scalar::F16, [F::R16f, F::Rg16f, F::Rgba16f]),
+    (Scalar::I16, [F::R16i, F::Rg16i, F::Rgba16i]),
+    (Scalar::U16, [F::R16ui, F::Rg16ui, F::Rgba16ui]),
+    (Scalar::I64, [F::R64i, F::Unknown, F::Unknown]),
+    (Scalar::U64, [F::R64ui, F::Unknown, F::Unknown]),
 ];
 
 /// A variable with no initializer and no qualifiers.
@@ -42,6 +48,7 @@ impl Checker<'_> {
     pub fn texel_component(&self, element: Ty) -> Component {
         match element {
             Ty::Numeric(it, _) if it.scalar.is_float() => Component::FLOAT,
+            Ty::Numeric(it, _) if it.scalar.bits() == 64 => Component::of(it.scalar),
             Ty::Numeric(it, _) if it.scalar.is_signed() => Component::INT,
             Ty::Record(_) if self.tables.part_count(element) > 0 => {
                 self.texel_component(self.tables.part(element, 0))
@@ -52,7 +59,7 @@ impl Checker<'_> {
 
     pub fn image(
         &self,
-        Texture { kind, dim, arrayed, multisampled }: Texture,
+        Texture { kind, dim, arrayed, multisampled, .. }: Texture,
         element: Ty,
     ) -> Image {
         Image {
@@ -67,27 +74,43 @@ impl Checker<'_> {
 
     /// The variable that a resource is, less what its declaration adds.
     pub fn resource_variable(&mut self, name: Symbol, object: Object, order: Words) -> Variable {
-        let texture = match object.kind {
-            ObjectKind::Texture(texture) => texture,
-            ObjectKind::Buffer(buffer) => {
-                return self.buffer_variable(name, buffer, object.element, order);
+        let opaque = |ty| variable(name, ty, StorageClass::UniformConstant);
+        let mut variable = match object.kind {
+            ObjectKind::Texture(texture) => {
+                let mut variable = opaque(Type::Image(self.image(texture, object.element)));
+                let has_format = texture.kind == ImageKind::Storage || texture.dim == Dim::Buffer;
+                variable.qualifiers.format = has_format.then(|| self.format_of(object.element));
+                variable
             }
-            _ => {
-                return variable(
-                    name,
-                    Type::Sampler { shadow: false },
-                    StorageClass::UniformConstant,
-                );
+            ObjectKind::Buffer(buffer) => self.buffer_variable(name, buffer, object.element, order),
+            ObjectKind::Scene => opaque(Type::Opaque(Opaque::AccelerationStructure)),
+            ObjectKind::RayQuery(_) => {
+                variable(name, Type::Opaque(Opaque::RayQuery), StorageClass::Private)
             }
+            _ => opaque(Type::Sampler { shadow: false }),
         };
-        let image = self.image(texture, object.element);
-        let mut variable = variable(name, Type::Image(image), StorageClass::UniformConstant);
-        if texture.kind == ImageKind::Storage || texture.dim == Dim::Buffer {
-            let width = self.tables.leaf_count(object.element).clamp(1, 3);
-            variable.qualifiers.format =
-                FORMATS.iter().find(|row| row.0 == image.texel).map(|row| row.1[width - 1]);
+        if object.is_ordered() {
+            variable.set_memory_flags(self.types, Flags::COHERENT, true);
         }
         variable
+    }
+
+    fn format_of(&self, element: Ty) -> F {
+        let (width, texel) =
+            (self.tables.leaf_count(element), self.texel_component(element).scalar);
+        let scalar = match element.component() {
+            _ if self.follows_glslang() => texel,
+            _ if self.context.options.unknown_image_formats || width == 3 => return F::Unknown,
+            Some(it) if it.scalar.bits() == 16 => it.scalar,
+            Some(it) if it.is_minimum && it.scalar.is_integer() => {
+                Scalar::integer(16, it.scalar.is_signed())
+            }
+            _ => texel,
+        };
+        FORMATS
+            .iter()
+            .find(|row| row.0 == scalar)
+            .map_or(F::Unknown, |row| row.1[width.clamp(1, 3) - 1])
     }
 
     /// Under glslang's conventions link names the block, after the first variable that has it.
@@ -133,11 +156,13 @@ impl Checker<'_> {
     }
 
     pub fn packing(&self, storage: StorageClass) -> Packing {
-        match (self.follows_glslang(), storage == StorageClass::Uniform) {
-            (true, true) => Packing::Std140,
-            (true, false) => Packing::Std430,
-            (false, true) => Packing::RelaxedStd140,
-            (false, false) => Packing::RelaxedStd430,
+        let is_uniform = storage == StorageClass::Uniform;
+        let strict = if is_uniform { Packing::Std140 } else { Packing::Std430 };
+        match self.context.options.layout {
+            BufferLayout::Relaxed if !self.follows_glslang() => strict.relaxed(),
+            BufferLayout::Relaxed | BufferLayout::OpenGl => strict,
+            BufferLayout::Direct3d if is_uniform => Packing::Registers,
+            BufferLayout::Direct3d | BufferLayout::Scalar => Packing::Natural,
         }
     }
 
@@ -165,12 +190,13 @@ impl Checker<'_> {
     }
 
     fn has_counter(&self, ty: Ty) -> bool {
-        matches!(self.tables.as_object(ty), Some(Object { kind: ObjectKind::Buffer(it), .. }) if it.has_counter())
+        self.tables.as_object(ty).is_some_and(Object::has_counter)
     }
 
     pub fn handle(&mut self, resource: Value) -> Value {
         self.out.summary.needs_legalising = true;
         if !self.has_counter(resource.ty) {
+            let resource = self.without_sampler(resource);
             return self.add(ExprKind::Address(resource.id), resource.ty);
         }
         self.sequenced(|checker| {
@@ -181,7 +207,8 @@ impl Checker<'_> {
         })
     }
 
-    fn follow(&mut self, handle: Value, ty: Ty, form: Variable) -> Value {
+    /// The place that a handle stands for, which is like the variable `form`.
+    pub fn follow(&mut self, handle: Value, ty: Ty, form: Variable) -> Value {
         self.out.summary.needs_legalising = true;
         let (held, flags) = (form.ty, form.qualifiers.flags);
         self.add_held(
@@ -198,10 +225,14 @@ impl Checker<'_> {
 
     /// The variable that an object is, or that its handle leads to.
     pub fn resource(&mut self, value: Value) -> Value {
-        let Some(object) = self.tables.as_object(value.ty).filter(|_| !self.is_resource(value))
-        else {
+        let Some(object) = self.tables.as_object(value.ty) else { return value };
+        if object.is_ordered() {
+            self.restrict("a rasterizer-ordered view", &[Stage::Fragment], 0);
+            self.out.summary.demands |= Demands::ORDER;
+        }
+        if self.is_resource(value) {
             return value;
-        };
+        }
         let handle = if self.has_counter(value.ty) { self.handle_of_pair(value, 0) } else { value };
         let form = self.resource_variable(self.symbol(""), object, Words::empty());
         self.follow(handle, value.ty, form)
@@ -213,20 +244,55 @@ impl Checker<'_> {
             let handle = self.handle_of_pair(buffer, 1);
             return self.follow(handle, buffer.ty, self.counter_variable(self.symbol("")));
         }
-        self.counter_beside(buffer)
+        let counter = self.beside(buffer, &|checker, id| checker.counters.get(&id).copied());
+        counter.unwrap_or_else(|| self.hole())
     }
 
-    /// Takes the same way into an array of counters as `buffer` takes into its array.
-    fn counter_beside(&mut self, buffer: Value) -> Value {
-        match self[buffer].kind {
+    /// Takes the same way into the variable that `other` gives as `resource` takes into its own.
+    /// None if it is reached through a handle.
+    fn beside(
+        &mut self,
+        resource: Value,
+        other: &dyn Fn(&mut Self, Id<Variable>) -> Option<Id<Variable>>,
+    ) -> Option<Value> {
+        match self[resource].kind {
             ExprKind::Index(array, index) => {
-                let counters = self.counter_beside(Value { id: array, ..buffer });
-                self.element(counters, Value { id: index, ty: Ty::UINT }, buffer.ty)
+                let others = self.beside(Value { id: array, ..resource }, other)?;
+                Some(self.element(others, Value { id: index, ty: Ty::UINT }, resource.ty))
             }
-            ExprKind::Global(id) if let Some(&counter) = self.counters.get(&id) => {
-                self.use_variable(counter, buffer.ty)
-            }
-            _ => self.hole(),
+            ExprKind::Global(id) => other(self, id).map(|id| self.use_variable(id, resource.ty)),
+            _ => None,
         }
+    }
+
+    /// The same descriptor as a variable of another type. A resource has only one such view.
+    pub fn view(&mut self, resource: Value, ty: Type) -> Option<Value> {
+        self.beside(resource, &|checker, id| {
+            let (mut view, types) = (checker.declarations.variables[id].clone(), checker.types);
+            let key = checker.symbol(&format!("{}#view", checker.text(view.key)));
+            let summary = &mut checker.out.summary;
+            summary.placements.push((key, Placement::ViewOf(view.key)));
+            summary.indices.extend(
+                checker.types.as_array(view.ty).filter(|it| it.length == Length::Unsized).map(
+                    |_| IndexUse { variable: key, member: None, index: None, token: checker.token },
+                ),
+            );
+            view.key = key;
+            view.ty = types.as_array(view.ty).map_or(ty, |array| types.array(ty, array.length));
+            view.qualifiers.flags |= Flags::IMPLIED;
+            Some(checker.declarations.variables.intern(view))
+        })
+    }
+
+    /// Whether it is a plain texture that `[[vk::combinedImageSampler]]` has joined with a sampler.
+    pub fn has_own_sampler(&self, resource: Value) -> bool {
+        matches!(self[resource].ty, Type::Image(image) if image.kind == ImageKind::Combined)
+            && self.texture_of(resource).is_some_and(|it| it.0.kind == ImageKind::Texture)
+    }
+
+    pub fn without_sampler(&mut self, resource: Value) -> Value {
+        let texture = self.texture_of(resource).filter(|_| self.has_own_sampler(resource));
+        let plain = texture.map(|(texture, element)| Type::Image(self.image(texture, element)));
+        plain.and_then(|ty| self.view(resource, ty)).unwrap_or(resource)
     }
 }

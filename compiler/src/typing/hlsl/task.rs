@@ -1,9 +1,10 @@
 //! What a definition stands for.
 
 use super::checker::Checker;
+use super::entry::Wrapper;
 use crate::base::Symbol;
-use crate::options::Stage;
 use crate::tree::Binding;
+use crate::types::Type;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Task {
@@ -11,15 +12,10 @@ pub enum Task {
     Part { index: u32, is_entry: bool },
     /// The body of this function, which a template gave.
     Instance(Binding),
-    /// The entry point of the module, which calls the function of this name.
-    Wrapper {
-        name: Symbol,
-        stage: Stage,
-        /// Calling the function has no effect but its results. It is known only for hull shaders.
-        is_pure: bool,
-    },
-    /// What `Append` calls in the geometry shader that the function of this name is.
-    Append(Symbol),
+    /// The entry point of the module, which calls a function of the source.
+    Wrapper(Wrapper),
+    /// What `Append` calls with vertices of this type, in the geometry shader of this name.
+    Append(Symbol, Type),
 }
 
 impl Checker<'_> {
@@ -27,8 +23,8 @@ impl Checker<'_> {
         match task {
             Task::Part { index, .. } => self.whole_part(index),
             Task::Instance(function) => self.instance_body(function),
-            Task::Wrapper { name, stage, .. } => self.wrapper(name, stage),
-            Task::Append(name) => self.append_function(name),
+            Task::Wrapper(wrapper) => self.wrapper(wrapper),
+            Task::Append(name, vertex) => self.append_function(name, vertex),
         }
     }
 }

@@ -3,7 +3,6 @@
 mod builtin;
 mod invoke;
 mod overload;
-pub(super) use builtin::append_signature;
 pub(super) use overload::Candidate;
 
 use super::checker::Checker;

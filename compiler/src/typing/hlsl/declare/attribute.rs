@@ -4,7 +4,7 @@ use crate::hlsl::entity::Io;
 use crate::hlsl::semantics;
 use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
-use crate::spirv::{BuiltIn, ImageFormat};
+use crate::spirv::{BuiltIn, ImageFormat, Need, StorageClass};
 use crate::types::Flags;
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::problems;
@@ -20,7 +20,15 @@ pub struct Attributes {
     pub attachment: Option<u32>,
     pub constant_id: Option<u32>,
     pub offset: Option<u32>,
-    pub is_push_constant: bool,
+    /// Of a buffer that has no descriptor.
+    pub storage: Option<StorageClass>,
+    /// It is the half of a combined descriptor.
+    pub is_combined: bool,
+    /// The number of the built-in variable that a `static` is.
+    pub builtin_input: Option<u32>,
+    pub builtin_output: Option<u32>,
+    capability: Option<u32>,
+    pixel_modes: u16,
     pub format: Option<ImageFormat>,
     pub flags: Flags,
     location: Option<u32>,
@@ -31,7 +39,7 @@ pub struct Attributes {
 type Slot = fn(&mut Attributes) -> &mut Option<u32>;
 
 /// The attributes that take numbers, and where each number goes. Only the first must be there.
-const NUMBERED: [(&str, &[Slot]); 9] = [
+const NUMBERED: &[(&str, &[Slot])] = &[
     ("binding", &[|it| &mut it.binding, |it| &mut it.set]),
     ("set", &[|it| &mut it.set]),
     ("counter_binding", &[|it| &mut it.counter_binding]),
@@ -41,6 +49,9 @@ const NUMBERED: [(&str, &[Slot]); 9] = [
     ("offset", &[|it| &mut it.offset]),
     ("location", &[|it| &mut it.location]),
     ("index", &[|it| &mut it.index]),
+    ("ext_builtin_input", &[|it| &mut it.builtin_input]),
+    ("ext_builtin_output", &[|it| &mut it.builtin_output]),
+    ("ext_capability", &[|it| &mut it.capability]),
 ];
 
 /// Formats are spelled as in SPIR-V, in any case.
@@ -61,6 +72,7 @@ impl Attributes {
             location: self.location,
             index: self.index,
             builtin: self.builtin,
+            pixel_modes: self.pixel_modes,
         }
     }
 }
@@ -89,7 +101,7 @@ impl<'a> Checker<'a> {
                     self.integer_constant(argument, "an attribute's argument", 0..=u32::MAX.into());
                 *slot(out) = value.map(|value| value as u32);
             }
-            return;
+            return self.out.summary.needs.extend(out.capability.take().map(Need::Capability));
         }
         let text = match *arguments {
             [only] if let s::ExprKind::String(text) = self.syntax.exprs[only].kind => {
@@ -98,7 +110,22 @@ impl<'a> Checker<'a> {
             _ => "",
         };
         match name {
-            "push_constant" => out.is_push_constant = true,
+            "push_constant" => out.storage = Some(StorageClass::PushConstant),
+            "shader_record_ext" | "shader_record_nv" => {
+                out.storage = Some(StorageClass::ShaderRecordBufferKHR)
+            }
+            "combinedImageSampler" => out.is_combined = true,
+            // Every pointer is taken to have aliases.
+            "aliased_pointer" => {}
+            "ext_extension" if !text.is_empty() => {
+                self.out.summary.needs.push(Need::NamedExtension(self.symbol(text)))
+            }
+            _ if let Some(row) = semantics::PIXEL_MODES.iter().position(|row| row.0 == name) => {
+                out.pixel_modes |= 1 << row
+            }
+            _ if name.starts_with("ext_") => {
+                self.report(problems::unsupported(format_args!("the inline SPIR-V of `{full}`")))
+            }
             "nonwritable" => out.flags |= Flags::READONLY,
             "nonreadable" => out.flags |= Flags::WRITEONLY,
             "builtin" if let Some(row) = semantics::named(text).next() => {

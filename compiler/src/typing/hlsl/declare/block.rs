@@ -7,7 +7,7 @@ use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
 use crate::spirv::StorageClass;
 use crate::tree::{Binding, Variable};
-use crate::types::layout::{Extent, Rules, vector_offset};
+use crate::types::layout::Rules;
 use crate::types::{Flags, Member, Type};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::problems;
@@ -42,11 +42,9 @@ impl<'a> Checker<'a> {
         if members.is_empty() {
             return;
         }
-        let storage = match buffer.is_texture {
-            _ if attributes.is_push_constant => StorageClass::PushConstant,
-            true => StorageClass::StorageBuffer,
-            false => StorageClass::Uniform,
-        };
+        let usual =
+            if buffer.is_texture { StorageClass::StorageBuffer } else { StorageClass::Uniform };
+        let storage = attributes.storage.unwrap_or(usual);
         // Only a buffer that is used must be one that Vulkan can have.
         if let Some(member) = self.place_members(&mut members, storage) {
             return names
@@ -82,6 +80,7 @@ impl<'a> Checker<'a> {
         }
         let (binding, set) = Self::binding_of(&attributes, buffer.annotations);
         Self::bind_resource(&mut block, binding, set);
+        self.note_placement(key, &attributes);
         let block = self.add_variable(block);
         if let Some((name, ty)) = buffer.instance.zip(record) {
             return self.declare(
@@ -120,9 +119,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(in crate::typing::hlsl) fn place_all(
+    pub fn place_all<'m>(
         &mut self,
-        members: &mut [Member],
+        members: impl IntoIterator<Item = &'m mut Member>,
         storage: StorageClass,
     ) {
         if let Some(member) = self.place_members(members, storage) {
@@ -132,32 +131,35 @@ impl<'a> Checker<'a> {
 
     /// Gives each member of a block its offset. One that has none follows all those before it.
     /// Stops at one that is misaligned, and gives its name.
-    fn place_members(&mut self, members: &mut [Member], storage: StorageClass) -> Option<Symbol> {
+    fn place_members<'m>(
+        &mut self,
+        members: impl IntoIterator<Item = &'m mut Member>,
+        storage: StorageClass,
+    ) -> Option<Symbol> {
         let outer = Rules::new(self.packing(storage));
-        let (mut taken, mut end) = (Vec::<(u32, u32)>::with_capacity(members.len()), 0);
-        for at in 0..members.len() {
-            let (member, rules) = (&members[at], outer.within(&members[at]));
-            let Extent { alignment, .. } = rules.extent(self.types, member.ty);
-            let aligned = |from: u32| {
-                vector_offset(member.ty, from).or(from.checked_next_multiple_of(alignment))
-            };
-            let start = member.offset.or(aligned(end)).unwrap_or(u32::MAX);
+        let (mut taken, mut end) = (Vec::<(u32, u32, Symbol)>::new(), 0);
+        for member in members {
+            let rules = outer.within(member);
+            let extent = rules.extent(self.types, member.ty);
+            // Any layout admits a vector that keeps within its register.
+            let relaxed = Rules { packing: rules.packing.relaxed(), ..rules };
+            let own = if self.follows_glslang() { relaxed } else { rules };
+            let start = member.offset.unwrap_or(own.next_offset(member.ty, extent, end));
             let stop = start.saturating_add(self.used_bytes(rules, member.ty));
             if stop == u32::MAX {
                 self.report(problems::out_of_range("the size of a buffer", 0, u32::MAX - 1));
-            } else if aligned(start) != Some(start) {
+            } else if relaxed.next_offset(member.ty, extent, start) != start {
                 return Some(member.name);
             } else if start < end
-                && let Some(other) =
-                    taken.iter().position(|other| other.0 < stop && start < other.1)
+                && let Some(other) = taken.iter().find(|other| other.0 < stop && start < other.1)
             {
                 self.report(problems::overlapping_members(
                     self.text(member.name),
-                    self.text(members[other].name),
+                    self.text(other.2),
                 ));
             }
-            taken.push((start, stop));
-            (members[at].offset, end) = (Some(start), end.max(stop));
+            taken.push((start, stop, member.name));
+            (member.offset, end) = (Some(start), end.max(stop));
         }
         None
     }

@@ -1,8 +1,11 @@
 //! The types that HLSL has built in.
 
 use crate::base::Symbol;
+use crate::hlsl::entity::Entity;
+use crate::hlsl::io::Io;
+use crate::hlsl::predeclared::{self, Predeclared};
 use crate::hlsl::template::Argument;
-use crate::hlsl::types::{Array, Buffer, Component, Object, ObjectKind, Shape, Texture, Ty};
+use crate::hlsl::types::{Array, Buffer, Component, Field, Object, ObjectKind, Shape, Texture, Ty};
 use crate::hlsl::words::{self, Builtin, Words};
 use crate::tree::Binding;
 use crate::types::{Flags, ImageKind, Member, Qualifiers, Scalar, Type};
@@ -24,23 +27,75 @@ impl Checker<'_> {
     }
 
     /// The type or constant that a name stands for where the source does not declare it.
-    pub(in crate::typing::hlsl) fn predeclared(&mut self, _name: Symbol) -> Option<Binding> {
-        None
+    pub fn predeclared(&mut self, name: Symbol) -> Option<Binding> {
+        let entity = match predeclared::find(self.text(name))? {
+            Predeclared::Uint(value) => Entity::Constant(Ty::UINT, self.types.uint(value)),
+            Predeclared::Heap(heap) => {
+                let heap = Object { kind: ObjectKind::Heap(heap), element: Ty::Void };
+                Entity::Constant(Ty::Object(self.tables.objects.intern(heap)), self.types.uint(0))
+            }
+            _ => Entity::Type(self.predeclared_type(self.text(name))?, Words::empty()),
+        };
+        Some(self.intern(entity))
+    }
+
+    pub fn predeclared_type(&mut self, name: &str) -> Option<Ty> {
+        let Predeclared::Struct(rows) = predeclared::find(name)? else { return Some(Ty::UINT) };
+        let field = |&(name, ty): &(&str, Ty)| {
+            let name = self.symbol(name);
+            (Field { name, ty, io: Io::default() }, self.new_member(name, ty, Words::empty()))
+        };
+        let (fields, members) = rows.iter().map(field).unzip();
+        Some(self.record(self.symbol(name), fields, members))
     }
 
     /// How far an implicit conversion of an object to another type goes, if there is one.
-    pub(in crate::typing::hlsl) fn object_conversion_cost(&self, from: Ty, to: Ty) -> Option<u32> {
+    pub fn object_conversion_cost(&self, from: Ty, to: Ty) -> Option<u32> {
         let (from, to) = (self.tables.as_object(from)?, self.tables.as_object(to)?);
-        (from.kind == to.kind && self.held(from.element) == self.held(to.element)).then_some(1)
+        let converts = match (from.kind, to.kind) {
+            (ObjectKind::HeapEntry(_), _) => to.is_resource(),
+            // A struct that is only declared is the same as its definition.
+            (ObjectKind::Pointer(own), ObjectKind::Pointer(wanted)) => {
+                own >= wanted && self.tables.is_same(from.element, to.element)
+            }
+            _ => from.kind == to.kind && self.held(from.element) == self.held(to.element),
+        };
+        converts.then_some(1)
     }
 
     /// A cast from or to an object, if it is one of the object's own.
-    pub(in crate::typing::hlsl) fn convert_object(
-        &mut self,
-        value: Value,
-        to: Ty,
-    ) -> Option<Value> {
-        self.object_conversion_cost(value.ty, to).map(|_| self.load(value).seen_as(to))
+    pub fn convert_object(&mut self, value: Value, to: Ty) -> Option<Value> {
+        if self.object_conversion_cost(value.ty, to).is_none() {
+            return self.convert_address(value, to);
+        }
+        Some(match self.tables.as_object(value.ty)?.kind {
+            ObjectKind::HeapEntry(heap) => {
+                self.heap_resource(heap, value, to, self.tables.as_object(to)?)
+            }
+            _ => self.load(value).seen_as(to),
+        })
+    }
+
+    /// The templates whose arguments are not an element and small numbers.
+    fn special_template(&mut self, kind: ObjectKind, arguments: &[Argument]) -> Ty {
+        let (ty, form) = match (kind, arguments) {
+            (ObjectKind::Pointer(_), _) => {
+                (self.pointer_type(arguments), "vk::BufferPointer<Element, 16>")
+            }
+            _ => {
+                let flags = match *arguments {
+                    [Argument::Value(_, flags), ..] => self.types.integer_value(flags),
+                    _ => None,
+                };
+                let query =
+                    |flags| Object { kind: ObjectKind::RayQuery(flags as u32), element: Ty::Void };
+                (
+                    flags.map(|flags| Ty::Object(self.tables.objects.intern(query(flags)))),
+                    "RayQuery<RAY_FLAG_NONE>",
+                )
+            }
+        };
+        ty.unwrap_or_else(|| self.fail(problems::template_arguments(form)).ty)
     }
 
     /// No argument has an error.
@@ -49,6 +104,10 @@ impl Checker<'_> {
         builtin: Builtin,
         arguments: &[Argument],
     ) -> Ty {
+        if let Builtin::Object(kind @ (ObjectKind::Pointer(_) | ObjectKind::RayQuery(_))) = builtin
+        {
+            return self.special_template(kind, arguments);
+        }
         let most =
             if let Builtin::Vector | Builtin::Matrix = builtin { 4 } else { MAX_PATCH_VERTICES };
         let least = i64::from(!matches!(builtin, Builtin::Object(_)));
@@ -95,8 +154,7 @@ impl Checker<'_> {
             (Builtin::Patch(_), ..) => "InputPatch<Vertex, 3>",
             (Builtin::Object(kind), ..) => return self.object_type(kind, element),
             (Builtin::OldSampler(dim), ..) if self.context.options.dx9 => {
-                let texture =
-                    Texture { kind: ImageKind::Combined, dim, arrayed: false, multisampled: false };
+                let texture = Texture::new(ImageKind::Combined, dim);
                 return self.object_type(ObjectKind::Texture(texture), None);
             }
             (Builtin::OldSampler(_), ..) => {
@@ -115,11 +173,16 @@ impl Checker<'_> {
             ) => element,
             (_, Some(element)) => self.value_type(element, "an element"),
             (ObjectKind::Texture(_), None) => FLOAT4,
-            (ObjectKind::Sampler { .. }, None) => Ty::Void,
-            (ObjectKind::Buffer(Buffer::Bytes | Buffer::RwBytes), None) => Ty::UINT,
+            (ObjectKind::Sampler { .. } | ObjectKind::Scene, None) => Ty::Void,
+            (ObjectKind::Buffer(buffer), None) if buffer.has_bytes() => Ty::UINT,
             _ => self.fail(problems::template_arguments(format_args!("{name}<Element>"))).ty,
         };
-        let is_wide = |ty: Ty| ty.component().is_some_and(|it| it.scalar.bits() > 32);
+        // An image may have one 64-bit integer in each texel.
+        let is_wide = |ty: Ty| {
+            let is_lone = ty == element && self.tables.leaf_count(ty) == 1;
+            ty.component()
+                .is_some_and(|it| it.scalar.bits() > 32 && !(is_lone && it.scalar.is_integer()))
+        };
         let fits = !self.tables.contains_object(element)
             && match kind {
                 ObjectKind::Texture(_) => {
@@ -144,13 +207,16 @@ impl Checker<'_> {
         }
     }
 
+    pub fn is_row_major(&self, words: Words) -> bool {
+        words.contains(Words::ROW_MAJOR)
+            || self.context.row_major && !words.contains(Words::COLUMN_MAJOR)
+    }
+
     /// A member of a struct or block. A row of HLSL is a column of SPIR-V, so the orders swap.
     pub(in crate::typing::hlsl) fn new_member(&self, name: Symbol, ty: Ty, words: Words) -> Member {
         let mut flags = super::flags_of(words) - Flags::CONST;
         if let Type::Matrix(..) = self.types.innermost(self.held(ty)) {
-            let is_row_major = words.contains(Words::ROW_MAJOR)
-                || self.context.row_major && !words.contains(Words::COLUMN_MAJOR);
-            flags |= if is_row_major { Flags::COLUMN_MAJOR } else { Flags::ROW_MAJOR };
+            flags |= if self.is_row_major(words) { Flags::COLUMN_MAJOR } else { Flags::ROW_MAJOR };
         }
         Member {
             name,

@@ -47,15 +47,16 @@ impl<'a> Checker<'a> {
         function
             .this
             .map(|this| self.new_local(self.symbol("@this"), this, Flags::IN | Flags::OUT));
-        for (parameter, s::Parameter { declarator, .. }) in
-            function.parameters.iter().zip(&syntax.parameters)
+        for (at, (parameter, s::Parameter { declarator, .. })) in
+            function.parameters.iter().zip(&syntax.parameters).enumerate()
         {
             let flags = parameter_flags(parameter.io.words);
             let local = self.at(declarator.name.token, |checker| {
                 checker.new_local(declarator.name.symbol, parameter.ty, flags)
             });
             if !self.text(declarator.name.symbol).is_empty() {
-                self.declare(declarator.name, Binding::Local(local));
+                let binding = self.parameter_in_place(function, at);
+                self.declare(declarator.name, binding.unwrap_or(Binding::Local(local)));
             }
             if let Some(object) =
                 self.tables.as_object(parameter.ty).filter(|_| self.follows_glslang())
@@ -201,6 +202,7 @@ impl<'a> Checker<'a> {
         let ty = self.specified_type(*ty).0;
         let ty = self.with_dimensions(ty, &declarator.dimensions);
         let (ty, mut words) = (self.parameter_type(ty), modifiers.words);
+        let ty = self.mesh_parameter_type(ty, words);
         if !words.contains(Words::OUT) {
             words |= Words::IN;
         } else if words.contains(Words::CONST) {

@@ -212,6 +212,9 @@ impl<'a> Checker<'a> {
             return Binding::Error;
         }
         let ty = self.value_type(ty, "a variable");
+        if let Some(binding) = self.special_variable(&Declared { ty, ..*it }, value) {
+            return binding;
+        }
         if it.words.intersects(Words::CONST | Words::STATIC)
             && !it.words.contains(Words::GROUPSHARED)
         {

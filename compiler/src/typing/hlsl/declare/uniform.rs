@@ -1,16 +1,18 @@
 //! Resources, and loose uniforms.
 
 use super::Declared;
+use crate::base::Symbol;
 use crate::hlsl::entity::{Entity, GLOBALS};
 use crate::hlsl::types::{Buffer, Object, ObjectKind, Ty};
-use crate::hlsl::words::Words;
+use crate::hlsl::words::{self, Words};
 use crate::parse::hlsl::syntax::Annotations;
-use crate::spirv::{DecorationKind, StorageClass};
-use crate::tree::{Binding, IndexUse, Variable};
-use crate::types::{Flags, ImageKind, Length, Member, Type};
+use crate::spirv::{DecorationKind, HLSL_FUNCTIONALITY, Need, StorageClass};
+use crate::tree::{Binding, IndexUse, Placement, Variable};
+use crate::types::{Argument, Decoration, Flags, ImageKind, Length, Member, Opaque, Type};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::problems;
 use crate::typing::hlsl::resource::variable;
+use crate::typing::hlsl::value::Value;
 
 /// The most resources that one struct or array is split into.
 const MAX_SPLIT: usize = 4096;
@@ -18,7 +20,8 @@ const MAX_SPLIT: usize = 4096;
 impl Checker<'_> {
     /// None if it has an error.
     pub(in crate::typing::hlsl) fn uniform(&mut self, it: &Declared) -> Option<Entity> {
-        let object = self.tables.as_object(self.tables.innermost(it.ty));
+        let object =
+            self.tables.as_object(self.tables.innermost(it.ty)).filter(|it| !it.is_pointer());
         let is_opaque = object.is_some_and(|it| {
             matches!(it.kind, ObjectKind::Texture(_) | ObjectKind::Sampler { .. })
         });
@@ -26,7 +29,7 @@ impl Checker<'_> {
             self.context.options.flatten_arrays && is_opaque && self.tables.part_count(it.ty) > 0;
         match object {
             _ if it.ty == Ty::Error => None,
-            Some(Object { kind: ObjectKind::Stream(_), .. }) => {
+            Some(object) if !object.is_resource() => {
                 self.report(problems::invalid_type("a uniform", self.show(it.ty)));
                 None
             }
@@ -67,15 +70,20 @@ impl Checker<'_> {
     }
 
     fn resource_count(&self) -> u32 {
+        let placements = &self.out.summary.placements;
+        let is_counter = |key| {
+            placements.iter().any(|it| it.0 == key && matches!(it.1, Placement::CounterOf(_)))
+        };
         let variables =
             self.out.summary.variables.iter().map(|it| &self.declarations.variables[it.0]);
-        variables
-            .filter(|it| it.name == it.key && !it.qualifiers.flags.contains(Flags::IMPLIED))
-            .count() as u32
+        variables.filter(|it| it.name == it.key && !is_counter(it.key)).count() as u32
     }
 
     pub(super) fn bind_resource(variable: &mut Variable, binding: Option<u32>, set: Option<u32>) {
-        if variable.storage != StorageClass::PushConstant {
+        if !matches!(
+            variable.storage,
+            StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR
+        ) {
             binding
                 .inspect(|&binding| variable.qualifiers.set(DecorationKind::Binding, &[binding]));
             set.inspect(|&set| variable.qualifiers.set(DecorationKind::DescriptorSet, &[set]));
@@ -95,8 +103,21 @@ impl Checker<'_> {
 
     fn declare_resource(&mut self, it: &Declared, object: Object) -> Entity {
         let mut variable = self.resource_variable(it.name, object, it.words);
-        if it.attributes.is_push_constant {
-            self.make_push_constant(&mut variable, it.ty, object);
+        if let Some(storage) = it.attributes.storage {
+            self.move_buffer(&mut variable, storage, it.ty, object);
+        }
+        self.note_placement(variable.key, it.attributes);
+        match &mut variable.ty {
+            Type::Image(image) if it.attributes.is_combined && image.kind == ImageKind::Texture => {
+                image.kind = ImageKind::Combined
+            }
+            Type::Sampler { .. } if it.attributes.is_combined => {
+                self.out.summary.placements.push((variable.key, Placement::Combined))
+            }
+            _ => {}
+        }
+        if self.context.options.reflection && !self.follows_glslang() {
+            self.name_user_type(&mut variable, object);
         }
         if let ObjectKind::Texture(texture) = object.kind {
             variable.qualifiers.format =
@@ -113,16 +134,39 @@ impl Checker<'_> {
         variable.set_memory_flags(self.types, it.attributes.flags | coherence, true);
         let (binding, set) = Self::binding_of(it.attributes, it.annotations);
         let variable = self.add_resource(variable, it.ty, binding, set);
-        let counter = matches!(object.kind, ObjectKind::Buffer(buffer) if buffer.has_counter())
-            .then(|| {
-                self.add_resource(
-                    self.counter_variable(it.name),
-                    it.ty,
-                    it.attributes.counter_binding,
-                    set,
-                )
-            });
+        let counter = object.has_counter().then(|| {
+            let mut counter = self.counter_variable(it.name);
+            // DXC gives these their counter's binding whether or not they use it.
+            let is_certain =
+                matches!(object.kind, ObjectKind::Buffer(Buffer::Append | Buffer::Consume));
+            counter.qualifiers.flags.set(Flags::IMPLIED, !is_certain || self.follows_glslang());
+            self.out.summary.placements.push((counter.key, Placement::CounterOf(it.name)));
+            self.add_resource(counter, it.ty, it.attributes.counter_binding, set)
+        });
         Entity::Variable { ty: it.ty, variable, counter }
+    }
+
+    pub(super) fn note_placement(&mut self, key: Symbol, attributes: &super::Attributes) {
+        if attributes.binding.is_some() && !self.follows_glslang() {
+            self.out.summary.placements.push((key, Placement::Fixed));
+        }
+    }
+
+    fn name_user_type(&self, variable: &mut Variable, object: Object) {
+        let mut name = words::object_name(object.kind).to_ascii_lowercase();
+        if words::takes_element(object.kind) {
+            name += &format!(":<{}>", self.show(object.element));
+        }
+        if matches!(object.kind, ObjectKind::Texture(_) | ObjectKind::Buffer(_)) {
+            self.decorate_with_text(variable, DecorationKind::UserTypeGOOGLE, &name);
+            variable.qualifiers.needs.push(Need::Extension("SPV_GOOGLE_user_type"));
+        }
+    }
+
+    pub fn decorate_with_text(&self, variable: &mut Variable, kind: DecorationKind, text: &str) {
+        let arguments = [Argument::String(self.symbol(text))].into();
+        variable.qualifiers.decorations.push(Decoration { kind: kind as u32, arguments });
+        variable.qualifiers.needs.push(HLSL_FUNCTIONALITY);
     }
 
     fn add_resource(
@@ -155,20 +199,30 @@ impl Checker<'_> {
         self.add_variable(variable)
     }
 
-    fn make_push_constant(&mut self, variable: &mut Variable, ty: Ty, object: Object) {
+    /// Makes a `ConstantBuffer` the push constants or the shader record.
+    fn move_buffer(
+        &mut self,
+        variable: &mut Variable,
+        storage: StorageClass,
+        ty: Ty,
+        object: Object,
+    ) {
         let contents = self.types.as_struct(self.held(object.element));
         let Some(contents) = contents.filter(|_| {
             object.kind == ObjectKind::Buffer(Buffer::Constant) && matches!(ty, Ty::Object(_))
         }) else {
-            return self.report(problems::invalid_type("a push constant", self.show(ty)));
+            return self.report(problems::invalid_type(
+                "a push constant or a shader record",
+                self.show(ty),
+            ));
         };
         let (name, mut members) = (self.text(contents.name), contents.members.to_vec());
         let name = if self.follows_glslang() {
             self.text(variable.name).to_owned()
         } else {
-            format!("type.PushConstant.{name}")
+            format!("type.{storage:?}.{name}")
         };
-        variable.storage = StorageClass::PushConstant;
+        variable.storage = storage;
         self.place_all(&mut members, variable.storage);
         variable.ty = self.block(&name, members, variable.storage);
     }
@@ -176,15 +230,18 @@ impl Checker<'_> {
     /// Each one declares the block anew, with one more member. Link keeps the last form.
     fn loose_uniform(&mut self, it: &Declared) -> Option<Entity> {
         let ty = Some(self.value_type(it.ty, "a uniform")).filter(|&ty| ty != Ty::Error)?;
-        if it.attributes.is_push_constant && self.follows_glslang() {
+        if it.attributes.storage.is_some() && self.follows_glslang() {
             self.report(problems::ignored_push_constant(self.text(it.name)));
-        } else if it.attributes.is_push_constant {
+        } else if it.attributes.storage.is_some() {
             let object = Object { kind: ObjectKind::Buffer(Buffer::Constant), element: ty };
             if let Ty::Record(_) = ty {
                 let buffer = Ty::Object(self.tables.objects.intern(object));
                 return Some(self.declare_resource(&Declared { ty: buffer, ..*it }, object));
             }
-            self.report(problems::invalid_type("a push constant", self.show(ty)));
+            self.report(problems::invalid_type(
+                "a push constant or a shader record",
+                self.show(ty),
+            ));
         }
         let (key, storage) = (self.symbol(GLOBALS), StorageClass::Uniform);
         let (name, type_name) =
@@ -200,14 +257,54 @@ impl Checker<'_> {
             it.annotations.constant_offset.filter(|_| !self.follows_glslang()),
         );
         members.push(Member { offset, ..self.new_member(it.name, ty, it.words) });
-        if members.iter().any(|member| member.offset.is_some()) {
-            self.place_all(&mut members, storage);
-        }
-        block.ty = self.block(type_name, members, storage);
         Self::bind_resource(&mut block, it.attributes.globals_binding, it.attributes.globals_set);
+        // The next uniform starts from the block as it is written, since one with a register moves
+        // all that have none.
+        block.ty = self.block(type_name, members.clone(), storage);
+        let written = Binding::Variable(self.declarations.variables.intern(block.clone()));
+        self.globals.add(key, written);
+        self.out.declared.push((key, written));
+        if members.iter().any(|member| member.offset.is_some()) {
+            let (fixed, free): (Vec<_>, Vec<_>) =
+                members.iter_mut().partition(|it| it.offset.is_some());
+            self.place_all(fixed.into_iter().chain(free), storage);
+            block.ty = self.block(type_name, members, storage);
+        }
         let block = self.add_variable(block);
-        self.globals.add(key, Binding::Variable(block));
-        self.out.declared.push((key, Binding::Variable(block)));
         Some(Entity::Member { ty, block, index })
+    }
+
+    /// The binding of a variable that is no uniform, if it is more than a place for values.
+    pub(super) fn special_variable(
+        &mut self,
+        it: &Declared,
+        value: Option<Value>,
+    ) -> Option<Binding> {
+        let object = self.tables.as_object(it.ty);
+        if object.is_some() && it.words.contains(Words::COHERENT) {
+            self.make_heap_coherent(it.ty);
+        }
+        let builtins = [
+            (it.attributes.builtin_input, StorageClass::Input),
+            (it.attributes.builtin_output, StorageClass::Output),
+        ];
+        let variable = if let Some((Some(builtin), storage)) =
+            builtins.into_iter().find(|it| it.0.is_some())
+        {
+            let mut variable = self.private_variable(it.name, it.ty, storage);
+            variable.qualifiers.set(DecorationKind::BuiltIn, &[builtin]);
+            variable.qualifiers.flags = Flags::IMPLIED;
+            variable
+        } else {
+            let innermost = self.tables.as_object(self.tables.innermost(it.ty));
+            let is_new = value.is_none_or(|value| self.constant_of(value).is_some());
+            innermost.filter(|it| matches!(it.kind, ObjectKind::RayQuery(_)) && is_new)?;
+            let count = Length::Fixed(u32::try_from(self.tables.leaf_count(it.ty)).ok()?);
+            let query = Type::Opaque(Opaque::RayQuery);
+            let ty = if object.is_some() { query } else { self.types.array(query, count) };
+            Variable { ty, ..self.private_variable(it.name, it.ty, StorageClass::Private) }
+        };
+        let variable = self.add_variable(variable);
+        Some(self.intern(Entity::Variable { ty: it.ty, variable, counter: None }))
     }
 }

@@ -1,27 +1,20 @@
 //! The inputs and outputs of a stage. Each parameter or result is a *port*, which is taken apart
 //! into *leaves*, and each leaf has a variable or a run of one.
 
+use super::problems;
 use crate::base::Id;
-use crate::hlsl::entity::Io;
-use crate::hlsl::semantics::{self, Form, SystemValue, TARGET};
-use crate::hlsl::types::{Component, Ty};
+use crate::hlsl::io::Io;
+use crate::hlsl::semantics::{self, SystemValue, TARGET};
+use crate::hlsl::types::Ty;
 use crate::hlsl::words::Words;
 use crate::options::Stage;
-use crate::spirv::{BuiltIn, Capability, DecorationKind as D, StorageClass};
+use crate::spirv::BuiltIn;
 use crate::tree::Variable;
 use crate::typing::hlsl::checker::Checker;
-use crate::typing::hlsl::problems;
-use crate::typing::hlsl::resource::variable;
+use crate::typing::hlsl::problems::invalid_type;
 
 /// The most scalars in one port.
 const MAX_COMPONENTS: usize = 4096;
-
-const INTERPOLATIONS: [(Words, D); 4] = [
-    (Words::FLAT, D::Flat),
-    (Words::NO_PERSPECTIVE, D::NoPerspective),
-    (Words::CENTROID, D::Centroid),
-    (Words::SAMPLE, D::Sample),
-];
 
 #[derive(Clone, Copy)]
 pub struct Port<'a> {
@@ -34,6 +27,10 @@ pub struct Port<'a> {
     pub vertices: Option<u32>,
     /// It belongs to a patch as a whole.
     pub is_patch: bool,
+    /// Its "vertices" are the primitives of a mesh.
+    pub is_per_primitive: bool,
+    /// Its number, if a geometry shader has several streams.
+    pub stream: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -45,9 +42,9 @@ pub struct Leaf<'a> {
     pub system: Option<&'static SystemValue>,
     /// None until it is declared, or if it has an error.
     pub slot: Option<Slot>,
-    name: String,
-    semantic: Option<(&'a str, u32)>,
-    io: Io,
+    pub name: String,
+    pub semantic: Option<(&'a str, u32)>,
+    pub io: Io,
 }
 
 /// Where a leaf is.
@@ -66,17 +63,37 @@ pub struct Interface<'a> {
     pub leaves: Vec<Leaf<'a>>,
     /// The invocation whose inputs are read, if not this one.
     pub invocation: Option<u32>,
+    /// The inputs that are not interpolated have the values of all three vertices.
+    pub reads_vertices: bool,
+    /// It is a part of the wrapper's, whose variables are only named here.
+    pub is_declared_elsewhere: bool,
 }
 
 impl<'a> Port<'a> {
     pub fn new(name: &'a str, ty: Ty, io: Io) -> Self {
-        Port { name, ty, io, is_output: false, vertices: None, is_patch: false }
+        Port {
+            name,
+            ty,
+            io,
+            is_output: false,
+            vertices: None,
+            is_patch: false,
+            is_per_primitive: false,
+            stream: None,
+        }
     }
 }
 
 impl Interface<'_> {
     pub fn new(stage: Stage) -> Self {
-        Interface { stage, ports: Vec::new(), leaves: Vec::new(), invocation: None }
+        Interface {
+            stage,
+            ports: Vec::new(),
+            leaves: Vec::new(),
+            invocation: None,
+            reads_vertices: false,
+            is_declared_elsewhere: false,
+        }
     }
 
     pub fn find_vertices(&self, ty: Ty, is_output: bool) -> Option<usize> {
@@ -86,7 +103,7 @@ impl Interface<'_> {
     }
 
     /// The leaves that are the same built-in as one, itself included.
-    fn sharing(&self, at: usize) -> Vec<usize> {
+    pub fn sharing(&self, at: usize) -> Vec<usize> {
         let key = |leaf: &Leaf| (leaf.system.map(|it| it.builtin), self.ports[leaf.port].is_output);
         (0..self.leaves.len())
             .filter(|&other| key(&self.leaves[other]) == key(&self.leaves[at]))
@@ -106,7 +123,7 @@ impl<'a> Checker<'a> {
         let (index, Port { ty, io, .. }) = (interface.ports.len(), port);
         interface.ports.push(port);
         if self.tables.contains_object(ty) || self.tables.leaf_count(ty) > MAX_COMPONENTS {
-            self.report(problems::invalid_type("an input or output", self.show(ty)));
+            self.report(invalid_type("an input or output", self.show(ty)));
         } else {
             let name = port.name.to_owned();
             let root = Leaf {
@@ -150,8 +167,10 @@ impl<'a> Checker<'a> {
             (interface.stage, port.is_output),
             (Stage::Vertex, false) | (Stage::Fragment, true)
         );
-        let splits =
-            self.follows_glslang() && leaf.system.is_none() && (is_end || !leaf.steps.is_empty());
+        let splits = self.follows_glslang()
+            && leaf.system.is_none()
+            && interface.stage != Stage::Mesh
+            && (is_end || !leaf.steps.is_empty());
         if !(is_struct || splits && matches!(leaf.ty, Ty::Array(_))) {
             let count = self.types.locations(self.held(leaf.ty));
             inherited.semantic.iter_mut().for_each(|it| it.1 = it.1.saturating_add(count));
@@ -167,7 +186,9 @@ impl<'a> Checker<'a> {
             part.steps.push(index);
             if let Ty::Record(id) = leaf.ty {
                 let field = &self.tables.records[id].fields[index as usize];
-                part.name.extend([".", self.text(field.name)]);
+                // A base has no name.
+                let name = self.text(field.name);
+                part.name.extend([".", name].into_iter().filter(|_| !name.is_empty()));
                 part.io = Io { words: leaf.io.words | field.io.words, ..field.io };
             } else {
                 part.name += &format!("[{index}]");
@@ -177,7 +198,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A leaf's semantic, with one of Direct3D 9 in its modern form.
-    fn semantic_name(&self, stage: Stage, is_output: bool, leaf: &Leaf<'a>) -> &'a str {
+    pub(super) fn semantic_name(&self, stage: Stage, is_output: bool, leaf: &Leaf<'a>) -> &'a str {
         let name = leaf.semantic.map_or("", |it| it.0);
         semantics::modern_name(name, stage, is_output)
             .filter(|_| self.context.options.dx9)
@@ -211,203 +232,16 @@ impl<'a> Checker<'a> {
         if semantics::named(name).next().is_none() && !name.eq_ignore_ascii_case(TARGET) {
             self.report(problems::unknown_system_value(name));
         }
-        semantics::named(name).find(applies)
-    }
-
-    /// Gives every leaf its variable.
-    pub(super) fn declare_interface(&mut self, interface: &mut Interface<'a>) {
-        let mut order: Vec<usize> = (0..interface.leaves.len()).collect();
-        // DXC orders what passes from a hull to a domain shader by name, since each declares it in its own way.
-        if !self.follows_glslang() {
-            let is_between = |leaf: &Leaf| {
-                matches!(
-                    (interface.stage, interface.ports[leaf.port].is_output),
-                    (Stage::TessControl, true) | (Stage::TessEvaluation, false)
-                )
-            };
-            order.sort_by_key(|&at| {
-                Some(&interface.leaves[at]).filter(|it| is_between(it)).map(|it| it.semantic)
-            });
+        let found = semantics::named(name).find(applies)?;
+        if found.builtin == BuiltIn::BaryCoordKHR && leaf.io.words.contains(Words::NO_PERSPECTIVE) {
+            return semantics::of_builtin(BuiltIn::BaryCoordNoPerspKHR).next();
         }
-        let mut next_locations = [0; 2];
-        for at in order {
-            match interface.leaves[at].system {
-                _ if interface.leaves[at].slot.is_some() => {}
-                Some(system) => self.declare_builtin(interface, at, system),
-                None => {
-                    interface.leaves[at].slot =
-                        self.declare_located(interface, at, &mut next_locations)
-                }
-            }
-        }
-    }
-
-    fn declare_located(
-        &mut self,
-        interface: &Interface<'a>,
-        at: usize,
-        next_locations: &mut [u32; 2],
-    ) -> Option<Slot> {
-        let (leaf, stage) = (&interface.leaves[at], interface.stage);
-        let port = interface.ports[leaf.port];
-        let needs_vertices =
-            matches!(stage, Stage::Geometry | Stage::TessControl) && !port.is_output;
-        if stage == Stage::Compute && self.follows_glslang() {
-            self.report(problems::unset_parameter(&leaf.name));
-            return None;
-        }
-        if stage == Stage::Compute || needs_vertices && port.vertices.is_none() {
-            self.report(problems::misplaced_parameter(
-                &leaf.name,
-                format_args!("a {stage} shader"),
-            ));
-            return None;
-        }
-        let is_target = stage == Stage::Fragment
-            && port.is_output
-            && self.semantic_name(stage, true, leaf).eq_ignore_ascii_case(TARGET);
-        let next = &mut next_locations[usize::from(port.is_output)];
-        let location = leaf
-            .io
-            .location
-            .or(leaf.semantic.filter(|_| is_target).map(|it| it.1))
-            .unwrap_or(*next);
-        let ty = self.without_bools(leaf.ty);
-        *next = location.saturating_add(self.types.locations(self.held(ty))).max(*next);
-        let mut variable = self.port_variable_of(interface, at, ty);
-        variable.qualifiers.set(D::Location, &[location]);
-        leaf.io.index.inspect(|&index| variable.qualifiers.set(D::Index, &[index]));
-        Some(Slot { variable: self.add_variable(variable), ty, offset: None })
-    }
-
-    /// Only a built-in can be a `bool`.
-    fn without_bools(&self, ty: Ty) -> Ty {
-        match self.tables.as_array(ty) {
-            Some(array) => self.tables.array(self.without_bools(array.element), array.length),
-            None if ty.component() == Some(Component::BOOL) => ty.with_component(Component::UINT),
-            None => ty,
-        }
-    }
-
-    /// Declares the variable of a system value, for all leaves that have it.
-    fn declare_builtin(&mut self, interface: &mut Interface<'a>, at: usize, system: &SystemValue) {
-        let (mut sharing, leaf) = (interface.sharing(at), &interface.leaves[at]);
-        let is_signed = self.tables.innermost(leaf.ty).component() == Some(Component::INT);
-        let signed =
-            |it: Component| if is_signed && it == Component::UINT { Component::INT } else { it };
-        if sharing.len() > 1 && system.form != Form::Packed && interface.ports[leaf.port].is_output
-        {
-            self.report(problems::duplicate_system_value(&leaf.name));
-        }
-        // glslang names it after the last leaf of the first port.
-        let mut named = at;
-        let (ty, offsets) = match system.form {
-            Form::Value(ty) => (
-                ty.component().map_or(ty, |it| ty.with_component(signed(it))),
-                vec![None; sharing.len()],
-            ),
-            Form::Array(it, length) => (
-                self.tables.array(Ty::scalar(signed(it)), Some(length)),
-                vec![Some(0); sharing.len()],
-            ),
-            Form::Packed => {
-                named = sharing
-                    .iter()
-                    .copied()
-                    .rfind(|&other| interface.leaves[other].port == leaf.port)
-                    .unwrap_or(at);
-                sharing.sort_by_key(|&other| interface.leaves[other].semantic.map(|it| it.1));
-                let mut end = 0;
-                let offsets = sharing
-                    .iter()
-                    .map(|&other| Some(self.pack(interface.leaves[other].ty, &mut end)))
-                    .collect();
-                (self.tables.array(Ty::FLOAT, Some(end)), offsets)
-            }
+        // Only one stream can have a built-in.
+        let is_taken = |other: &Leaf| {
+            other.port != leaf.port && other.system.is_some_and(|it| it.builtin == found.builtin)
         };
-        let mut variable = self.port_variable_of(interface, named, ty);
-        variable.qualifiers.set(D::BuiltIn, &[system.builtin as u32]);
-        let needs = system
-            .needs
-            .iter()
-            .filter(|need| need.1.is_empty() || need.1.contains(&interface.stage));
-        variable.qualifiers.needs.extend(needs.map(|need| need.0));
-        let variable = self.add_variable(variable);
-        for (other, offset) in sharing.into_iter().zip(offsets) {
-            interface.leaves[other].slot = Some(Slot { variable, ty, offset });
-        }
-    }
-
-    /// Where the next distances start. glslang keeps each semantic's within one group of four.
-    fn pack(&self, ty: Ty, end: &mut u32) -> u32 {
-        let count = self.tables.leaf_count(ty) as u32;
-        let start = if self.follows_glslang() && *end % 4 + count > 4 {
-            end.next_multiple_of(4)
-        } else {
-            *end
-        };
-        *end = start + count;
-        start
-    }
-
-    fn variable_name(&self, port: Port, leaf: &Leaf) -> String {
-        let direction = if port.is_output { "out" } else { "in" };
-        match (leaf.semantic, leaf.name.rsplit_once('.')) {
-            (Some((name, 0)), _) if !self.follows_glslang() && leaf.io.semantic.is_none() => {
-                format!("{direction}.var.{name}")
-            }
-            (Some((name, index)), _) if !self.follows_glslang() => {
-                match leaf.io.semantic.map(|it| self.text(it)) {
-                    Some(written) if semantics::split(written) == (name, index) => {
-                        format!("{direction}.var.{written}")
-                    }
-                    _ => format!("{direction}.var.{name}{index}"),
-                }
-            }
-            (_, Some((_, field))) if leaf.system.is_some() => format!("{}.{field}", port.name),
-            _ => leaf.name.clone(),
-        }
-    }
-
-    /// A leaf's variable, with all but its location or built-in.
-    fn port_variable_of(&self, interface: &Interface, at: usize, ty: Ty) -> Variable {
-        let (leaf, stage) = (&interface.leaves[at], interface.stage);
-        let port = interface.ports[leaf.port];
-        let held = self.held(if interface.is_arrayed(leaf) {
-            self.tables.array(ty, port.vertices)
-        } else {
-            ty
-        });
-        let storage = if port.is_output { StorageClass::Output } else { StorageClass::Input };
-        let mut variable = variable(self.symbol(&self.variable_name(port, leaf)), held, storage);
-        variable.key = self.symbol(&format!("@{storage:?}{at}"));
-
-        let mut words = leaf.io.words;
-        if words.contains(Words::CENTROID | Words::SAMPLE) {
-            words -= if self.follows_glslang() { Words::SAMPLE } else { Words::CENTROID };
-        }
-        let scalar = self.tables.innermost(ty).component().map(|it| it.scalar);
-        // Vulkan asks it of a pixel shader's inputs, and DXC says it of a vertex shader's outputs too.
-        let is_said = stage == Stage::Fragment || stage == Stage::Vertex && !self.follows_glslang();
-        if is_said && scalar.is_some_and(|it| it.is_integer() || it.bits() == 64) {
-            words = Words::FLAT;
-        }
-        if !matches!(
-            (stage, port.is_output),
-            (Stage::Vertex, false) | (Stage::Fragment, true) | (Stage::Compute, _)
-        ) {
-            for (_, kind) in INTERPOLATIONS.into_iter().filter(|row| words.contains(row.0)) {
-                variable.qualifiers.set(kind, &[]);
-                variable.qualifiers.needs.extend(
-                    (kind == D::Sample)
-                        .then_some(crate::spirv::Need::from(Capability::SampleRateShading)),
-                );
-            }
-        }
-        if port.is_patch && leaf.system.is_none_or(|it| it.builtin != BuiltIn::ViewIndex) {
-            variable.qualifiers.set(D::Patch, &[]);
-        }
-        variable
+        let is_in_stream = interface.ports[leaf.port].stream.is_some();
+        (!is_in_stream || !interface.leaves.iter().any(is_taken)).then_some(found)
     }
 }
 
@@ -418,6 +252,15 @@ impl Interface<'_> {
         let is_per_vertex = |it: &SystemValue| {
             matches!(it.builtin, Position | PointSize | ClipDistance | CullDistance)
         };
-        self.ports[leaf.port].vertices.is_some() && leaf.system.is_none_or(is_per_vertex)
+        self.ports[leaf.port].vertices.is_some()
+            && (self.stage == Stage::Mesh || leaf.system.is_none_or(is_per_vertex))
+    }
+
+    /// Whether a leaf of a pixel shader has an element for each vertex of the primitive.
+    pub fn has_corners(&self, leaf: &Leaf) -> bool {
+        self.reads_vertices
+            && leaf.system.is_none()
+            && !self.ports[leaf.port].is_output
+            && leaf.io.words.contains(Words::FLAT)
     }
 }

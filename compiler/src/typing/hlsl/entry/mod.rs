@@ -3,44 +3,44 @@
 //!
 //! It is made from that function's declaration alone, so an edit to the body does not touch it.
 
+mod hull;
 mod interface;
+mod mesh;
 mod modes;
+mod problems;
+mod rays;
+mod stream;
 mod transfer;
+mod variables;
 
-pub use modes::bare_pipeline;
+pub use hull::patch_function;
+pub use modes::{bare_pipeline, declared_stage};
+pub use stream::{append_signature, streams_of};
 
-use super::call::append_signature;
 use super::checker::Checker;
 use super::declare::{Attributes, Declared};
 use super::value::{Value, Values};
-use super::{Task, problems};
 use crate::base::Symbol;
-use crate::hlsl::Tables;
-use crate::hlsl::entity::{Function, Io, Parameter};
-use crate::hlsl::intrinsics::{EMIT_VERTEX, PATCH_BARRIER};
-use crate::hlsl::types::{ObjectKind, Patch, Topology, Ty};
+use crate::hlsl::entity::{Function, Parameter};
+use crate::hlsl::intrinsics::{BEGIN_INTERLOCK, END_INTERLOCK};
+use crate::hlsl::types::{Object, ObjectKind, Patch, Ty};
 use crate::hlsl::words::Words;
 use crate::options::Stage;
-use crate::spirv::BuiltIn;
-use crate::tree::{Intrinsic, Signature, StmtKind};
-use crate::types::{BinaryOp, Flags, Precision, Type, Types};
+use crate::spirv::StorageClass;
+use crate::tree::{Binding, Demands, Signature, StmtKind};
+use crate::types::{Flags, Precision, Type};
 use interface::{Interface, Port};
 
-/// The name of the function that computes a hull shader's constants.
-pub fn patch_function(types: &Types, entry: &Function) -> Option<Symbol> {
-    modes::text_attribute(types, entry, "patchconstantfunc")
-}
-
-/// A geometry shader's stream: its parameter, its topology and its vertex.
-pub fn stream_of<'f>(
-    tables: &Tables,
-    entry: &'f Function,
-) -> Option<(&'f Parameter, Topology, Ty)> {
-    entry.parameters.iter().find_map(|parameter| {
-        let object = tables.as_object(parameter.ty)?;
-        let ObjectKind::Stream(topology) = object.kind else { return None };
-        Some((parameter, topology, object.element))
-    })
+/// What a wrapper is made from, besides the declaration of its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Wrapper {
+    pub name: Symbol,
+    /// None if neither the options nor the function name one.
+    pub stage: Option<Stage>,
+    /// Calling the function has no effect but its results. It is known only for hull shaders.
+    pub is_pure: bool,
+    /// Those of all code that the function reaches.
+    pub demands: Demands,
 }
 
 /// The ports of a function's result and parameters, by their numbers in the interface.
@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
         found.first().copied()
     }
 
-    pub(super) fn wrapper(&mut self, name: Symbol, stage: Stage) {
+    pub(super) fn wrapper(&mut self, Wrapper { name, stage, is_pure, demands }: Wrapper) {
         let signature = Signature {
             name,
             parameters: [].into(),
@@ -72,45 +72,52 @@ impl<'a> Checker<'a> {
         };
         self.define(self.declarations.signatures.intern(signature), 0);
         let Some(entry) = self.only_function(name) else { return };
-        let (pipeline, control_points) = self.pipeline(entry, stage);
-        self.out.pipeline = Some(pipeline.into());
-        let mut interface = Interface::new(stage);
-        let ports = self.ports(&mut interface, entry, "@entryPointOutput", control_points);
-        if stage == Stage::TessControl {
-            return self.hull(interface, entry, &ports);
+        let Some(stage) = stage else { return self.check_stage_name(entry) };
+        let (mut pipeline, control_points) = self.pipeline(entry, stage, demands);
+        if Stage::RAY_TRACING.contains(&stage) {
+            self.out.pipeline = Some(pipeline.into());
+            return self.ray_stage(entry, stage);
         }
+        let mut interface = Interface::new(stage);
+        interface.reads_vertices = demands.contains(Demands::VERTEX_ATTRIBUTES);
+        let ports = self.ports(&mut interface, entry, "@entryPointOutput", control_points);
+        let is_ordered = demands.contains(Demands::ORDER);
+        if is_ordered {
+            Self::order_pixels(&mut pipeline, &interface);
+        }
+        self.out.pipeline = Some(pipeline.into());
+        if stage == Stage::TessControl {
+            return self.hull(interface, entry, &ports, is_pure);
+        }
+        self.add_bases(&mut interface);
         self.declare_interface(&mut interface);
         let arguments = self.inputs(&interface, entry, &ports);
+        // Vulkan allows one critical section, so it is the whole function.
+        let mark = |checker: &mut Self, it| {
+            if is_ordered {
+                checker.add_expression(|checker| checker.instruction(it, Ty::Void, &[]));
+            }
+        };
+        mark(self, BEGIN_INTERLOCK);
         self.run(&interface, entry, &ports, &arguments, None);
+        mark(self, END_INTERLOCK);
     }
 
-    /// The body of `Append`.
-    pub(super) fn append_function(&mut self, name: Symbol) {
-        let stream = self.overloads(name).first().and_then(|entry| stream_of(self.tables, entry));
-        let Some((parameter, _, ty)) = stream else { return };
-        self.define(
-            self.declarations.signatures.intern(append_signature(self.types, self.held(ty))),
-            0,
-        );
-        let vertex = self.new_local(self.symbol("vertex"), ty, Flags::IN);
-        let mut interface = Interface::new(Stage::Geometry);
-        let port = self.add_port(
-            &mut interface,
-            Port { is_output: true, ..Port::new(self.text(parameter.name), ty, parameter.io) },
-        );
-        self.declare_interface(&mut interface);
-        let vertex = self.use_local(vertex);
-        self.write_port(&interface, port, vertex, None);
-        self.add_expression(|checker| checker.instruction(EMIT_VERTEX, Ty::Void, &[]));
+    /// What the name of a parameter means, if it is not the parameter but memory of the stage.
+    pub fn parameter_in_place(&mut self, function: &Function, at: usize) -> Option<Binding> {
+        let parameter = &function.parameters[at];
+        let entity = if parameter.io.words.contains(Words::PAYLOAD) {
+            self.task_payload(parameter.ty, StorageClass::Input)
+        } else {
+            self.any_hit_payload(function, at)?
+        };
+        Some(self.intern(entity))
     }
 
     fn is_uniform(&self, parameter: &Parameter) -> bool {
-        let is_stream = self
-            .tables
-            .as_object(parameter.ty)
-            .is_some_and(|it| matches!(it.kind, ObjectKind::Stream(_)));
+        let is_resource = |ty| self.tables.as_object(ty).is_some_and(Object::is_resource);
         parameter.io.words.contains(Words::UNIFORM)
-            || self.tables.contains_object(parameter.ty) && !is_stream
+            || self.tables.contains(parameter.ty, &is_resource)
     }
 
     /// `control_points` is the length of outputs that have an element for each.
@@ -135,7 +142,15 @@ impl<'a> Checker<'a> {
         }
         for parameter in &function.parameters {
             let (name, words) = (self.text(parameter.name), parameter.io.words);
-            let is_port = !self.is_uniform(parameter) && !matches!(parameter.ty, Ty::Object(_));
+            let is_port = match self.tables.as_object(parameter.ty).map(|it| (it.kind, it.element))
+            {
+                Some((ObjectKind::MeshOutput(kind), array)) if interface.stage == Stage::Mesh => {
+                    self.mesh_port(interface, kind, array);
+                    false
+                }
+                Some((ObjectKind::Stream(_), _)) => false,
+                _ => !self.is_uniform(parameter) && !words.contains(Words::PAYLOAD),
+            };
             ports.parameters.push([
                 (is_port && words.contains(Words::IN))
                     .then(|| self.input_port(interface, parameter)),
@@ -169,7 +184,21 @@ impl<'a> Checker<'a> {
 
     fn inputs(&mut self, interface: &Interface, function: &Function, ports: &Ports) -> Values {
         let inputs = function.parameters.iter().zip(&ports.parameters);
-        inputs.map(|(parameter, [input, _])| self.argument(interface, parameter, *input)).collect()
+        let mut streams = 0..;
+        let argument = |(parameter, &[input, _]): (&Parameter, &[Option<usize>; 2])| {
+            let argument = self.argument(interface, parameter, input);
+            // A stream is held as its number.
+            if self
+                .tables
+                .as_object(parameter.ty)
+                .is_some_and(|it| matches!(it.kind, ObjectKind::Stream(_)))
+            {
+                let number = self.uint(streams.next().unwrap_or(0));
+                self.add_expression(|checker| checker.store(argument, number));
+            }
+            argument
+        };
+        inputs.map(argument).collect()
     }
 
     /// Calls a function, and writes its outputs, at `vertex` if they have many.
@@ -210,72 +239,5 @@ impl<'a> Checker<'a> {
         let local = self.use_local(local);
         input.inspect(|&port| self.read_port(interface, port, local));
         local
-    }
-
-    /// Every invocation computes its control point. When all have, the first computes the constants.
-    fn hull(&mut self, mut interface: Interface<'a>, entry: &Function, ports: &Ports) {
-        let Some(name) = patch_function(self.types, entry) else {
-            return self
-                .report(problems::missing_attribute(Stage::TessControl, "patchconstantfunc"));
-        };
-        let Some(constants) = self.only_function(name) else { return };
-        let constant_ports = self.ports(&mut interface, constants, "@patchConstantOutput", None);
-        let io = Io { builtin: Some(BuiltIn::InvocationId), ..Io::default() };
-        let id_port = self.add_port(&mut interface, Port::new("InvocationId", Ty::UINT, io));
-        self.declare_interface(&mut interface);
-
-        let id = self.port_variable(&interface, id_port);
-        let arguments = self.inputs(&interface, entry, ports);
-        self.run(&interface, entry, ports, &arguments, Some(id));
-        self.add_expression(|checker| {
-            checker.intrinsic(Intrinsic::Barrier(PATCH_BARRIER), Ty::Void, &[])
-        });
-        let zero = self.zero(id.ty);
-        let condition = self.binary(BinaryOp::Equal, id, zero).id;
-        let then = self.collect(|checker| {
-            let mut arguments = Values::new();
-            for (parameter, &[input, _]) in
-                constants.parameters.iter().zip(&constant_ports.parameters)
-            {
-                arguments.push(
-                    match input.is_some() && input == ports.result && checker.recomputes(entry) {
-                        true => checker.control_points(&mut interface, entry, ports, parameter),
-                        false => checker.argument(&interface, parameter, input),
-                    },
-                );
-            }
-            checker.run(&interface, constants, &constant_ports, &arguments, None);
-        });
-        self.add_statement(StmtKind::If { condition, then, otherwise: None, control: 0 });
-    }
-
-    /// glslang computes all control points again, and does not read the other invocations'. Its
-    /// shape is kept where that makes no difference.
-    fn recomputes(&self, entry: &Function) -> bool {
-        matches!(self.context.task, Task::Wrapper { is_pure: true, .. })
-            && self.follows_glslang()
-            && !entry.parameters.iter().any(|parameter| self.is_uniform(parameter))
-    }
-
-    fn control_points(
-        &mut self,
-        interface: &mut Interface,
-        entry: &Function,
-        ports: &Ports,
-        patch: &Parameter,
-    ) -> Value {
-        let local = self.new_local(patch.name, patch.ty, Flags::empty());
-        let points = self.use_local(local);
-        for index in 0..self.tables.part_count(patch.ty) {
-            interface.invocation = Some(index);
-            let arguments = self.inputs(interface, entry, ports);
-            self.add_expression(|checker| {
-                let (place, point) =
-                    (checker.part(points, index), checker.invoke(entry, None, &arguments));
-                checker.store(place, point)
-            });
-        }
-        interface.invocation = None;
-        points
     }
 }

@@ -1,19 +1,21 @@
 //! What the attributes and parameters of an entry point say about its stage.
 
-use super::stream_of;
+use super::interface::Interface;
+use super::{problems, streams_of};
 use crate::base::Symbol;
 use crate::hlsl::entity::Function;
-use crate::hlsl::types::{ObjectKind, Topology};
+use crate::hlsl::semantics::{PIXEL_MODES, stage_named};
+use crate::hlsl::types::Topology;
 use crate::hlsl::words::Words;
-use crate::options::{Conventions, HlslOptions, Stage};
-use crate::spirv::{Capability, ExecutionMode as M, ExecutionModel};
-use crate::tree::{Mode, Pipeline, ResourceRules, Unbound};
+use crate::options::{Conventions, HlslOptions, Preferred, Stage};
+use crate::spirv::{BuiltIn, Capability as C, ExecutionMode as M, ExecutionModel as E, Need};
+use crate::tree::{Demands, Mode, Pipeline, ResourceRules, Unbound};
 use crate::types::{Argument, Constant, Types, Value};
 use crate::typing::hlsl::checker::Checker;
-use crate::typing::hlsl::problems;
+use crate::typing::hlsl::problems::attribute_arguments;
 
 /// The values of an attribute, each with the mode that it stands for.
-type Choices = &'static [(&'static str, Option<M>)];
+pub(super) type Choices = &'static [(&'static str, Option<M>)];
 
 const DOMAINS: Choices =
     &[("tri", Some(M::Triangles)), ("quad", Some(M::Quads)), ("isoline", Some(M::Isolines))];
@@ -28,6 +30,8 @@ const TOPOLOGIES: Choices = &[
     ("triangle_cw", Some(M::VertexOrderCw)),
     ("triangle_ccw", Some(M::VertexOrderCcw)),
 ];
+
+const RECONVERGENCE: &[Need] = &[Need::Extension("SPV_KHR_maximal_reconvergence")];
 
 /// The inputs of geometry shaders, each with its vertices.
 const PRIMITIVES: [(Words, M, u32); 5] = [
@@ -51,7 +55,12 @@ pub fn text_attribute(types: &Types, function: &Function, name: &str) -> Option<
     if let Value::String(text) = types.constants[argument].value { Some(text) } else { None }
 }
 
-fn mode(kind: M, literals: &[u32]) -> Mode {
+/// The stage that `[shader("...")]` names.
+pub fn declared_stage(types: &Types, function: &Function) -> Option<Stage> {
+    stage_named(&types.symbols[text_attribute(types, function, "shader")?])
+}
+
+pub(super) fn mode(kind: M, literals: &[u32]) -> Mode {
     Mode { kind: kind as u32, arguments: literals.iter().copied().map(Argument::Literal).collect() }
 }
 
@@ -62,61 +71,172 @@ pub fn bare_pipeline(options: HlslOptions) -> Pipeline {
         unbound: if is_dxc { Unbound::Assigned } else { Unbound::Zero },
         drops_unused: true,
         shifts_by_register: options.shift_by_register || is_dxc,
+        unknown_depth: is_dxc,
+        names_counters: options.reflection,
     };
-    Pipeline { needs: vec![Capability::Shader.into()], resources, ..Pipeline::default() }
+    let demotes = options.preferred.contains(Preferred::DEMOTE_TO_HELPER);
+    Pipeline { needs: vec![C::Shader.into()], resources, demotes, ..Pipeline::default() }
+}
+
+fn add_mode(pipeline: &mut Pipeline, kind: M, needs: &[Need]) {
+    if pipeline.modes.iter().all(|mode| mode.kind != kind as u32) {
+        pipeline.modes.push(mode(kind, &[]));
+        pipeline.needs.extend(needs);
+    }
 }
 
 impl Checker<'_> {
+    /// Reports a `[shader("...")]` that names no stage.
+    pub(super) fn check_stage_name(&mut self, entry: &Function) {
+        match text_attribute(self.types, entry, "shader").map(|name| self.text(name)) {
+            Some("node") => self.report(problems::work_graph()),
+            Some(name) => self.report(problems::unknown_stage(name)),
+            None => {}
+        }
+    }
+
+    fn execution_model(&self, stage: Stage) -> (E, C) {
+        let rays = if self.traces_as_nv() { C::RayTracingNV } else { C::RayTracingKHR };
+        match stage {
+            Stage::Vertex => (E::Vertex, C::Shader),
+            Stage::TessControl => (E::TessellationControl, C::Tessellation),
+            Stage::TessEvaluation => (E::TessellationEvaluation, C::Tessellation),
+            Stage::Geometry => (E::Geometry, C::Geometry),
+            Stage::Fragment => (E::Fragment, C::Shader),
+            Stage::Compute => (E::GLCompute, C::Shader),
+            Stage::Task if self.meshes_as_nv() => (E::TaskNV, C::MeshShadingNV),
+            Stage::Mesh if self.meshes_as_nv() => (E::MeshNV, C::MeshShadingNV),
+            Stage::Task => (E::TaskEXT, C::MeshShadingEXT),
+            Stage::Mesh => (E::MeshEXT, C::MeshShadingEXT),
+            Stage::RayGeneration => (E::RayGenerationKHR, rays),
+            Stage::Intersection => (E::IntersectionKHR, rays),
+            Stage::AnyHit => (E::AnyHitKHR, rays),
+            Stage::ClosestHit => (E::ClosestHitKHR, rays),
+            Stage::Miss => (E::MissKHR, rays),
+            Stage::Callable => (E::CallableKHR, rays),
+        }
+    }
+
     /// The pipeline, and the number of a hull shader's control points.
-    pub(super) fn pipeline(&mut self, entry: &Function, stage: Stage) -> (Pipeline, Option<u32>) {
-        let (mut modes, mut control_points) = (Vec::new(), None);
-        let (model, capability) = match stage {
-            Stage::Vertex => (ExecutionModel::Vertex, Capability::Shader),
-            Stage::Fragment => {
-                modes.push(mode(M::OriginUpperLeft, &[]));
-                modes.extend(
-                    attribute(self.types, entry, "earlydepthstencil")
-                        .map(|_| mode(M::EarlyFragmentTests, &[])),
-                );
-                (ExecutionModel::Fragment, Capability::Shader)
+    pub(super) fn pipeline(
+        &mut self,
+        entry: &Function,
+        stage: Stage,
+        demands: Demands,
+    ) -> (Pipeline, Option<u32>) {
+        let ((model, capability), options) = (self.execution_model(stage), self.context.options);
+        let mut pipeline = Pipeline {
+            execution_model: model as u32,
+            needs: vec![capability.into()],
+            stage: Some(stage),
+            ..bare_pipeline(options)
+        };
+        let mut control_points = None;
+        match stage {
+            Stage::Fragment => self.pixel_modes(entry, &mut pipeline),
+            Stage::Compute | Stage::Task | Stage::Mesh => {
+                self.group_modes(entry, stage, demands, &mut pipeline)
             }
-            Stage::Compute => {
-                modes.push(mode(M::LocalSize, &self.counts(entry, "numthreads").unwrap_or([1; 3])));
-                (ExecutionModel::GLCompute, Capability::Shader)
-            }
-            Stage::Geometry => {
-                modes.extend(self.geometry_modes(entry));
-                (ExecutionModel::Geometry, Capability::Geometry)
-            }
+            Stage::Geometry => self.geometry_modes(entry, &mut pipeline),
             Stage::TessControl => {
                 let count = self.required_count(entry, stage, "outputcontrolpoints");
                 control_points = Some(count);
-                modes.push(mode(M::OutputVertices, &[count]));
+                pipeline.modes.push(mode(M::OutputVertices, &[count]));
                 for (name, choices) in [
                     ("domain", DOMAINS),
                     ("partitioning", PARTITIONINGS),
                     ("outputtopology", TOPOLOGIES),
                 ] {
-                    modes.extend(self.chosen_mode(entry, name, choices));
+                    pipeline.modes.extend(self.chosen_mode(entry, name, choices));
                 }
-                (ExecutionModel::TessellationControl, Capability::Tessellation)
             }
             Stage::TessEvaluation => {
-                modes.extend(self.chosen_mode(entry, "domain", DOMAINS));
-                (ExecutionModel::TessellationEvaluation, Capability::Tessellation)
+                pipeline.modes.extend(self.chosen_mode(entry, "domain", DOMAINS))
             }
-            _ => {
-                self.report(problems::unsupported(format_args!("a {stage} shader in HLSL")));
-                (ExecutionModel::Vertex, Capability::Shader)
-            }
-        };
-        let pipeline = Pipeline {
-            execution_model: model as u32,
-            modes,
-            needs: vec![capability.into()],
-            ..bare_pipeline(self.context.options)
-        };
+            _ => {}
+        }
+        if options.maximal_reconvergence {
+            add_mode(&mut pipeline, M::MaximallyReconvergesKHR, RECONVERGENCE);
+        }
+        self.out.summary.needs_memory_model |= options.vulkan_memory_model;
         (pipeline, control_points)
+    }
+
+    fn pixel_modes(&mut self, entry: &Function, pipeline: &mut Pipeline) {
+        let has = |name| attribute(self.types, entry, name).is_some();
+        add_mode(pipeline, M::OriginUpperLeft, &[]);
+        if has("earlydepthstencil") {
+            add_mode(pipeline, M::EarlyFragmentTests, &[]);
+        }
+        if has("WaveOpsIncludeHelperLanes") {
+            add_mode(pipeline, M::MaximallyReconvergesKHR, RECONVERGENCE);
+            add_mode(pipeline, M::RequireFullQuadsKHR, &[C::QuadControlKHR.into()]);
+        }
+        for (bit, &(_, kind, needs)) in PIXEL_MODES.iter().enumerate() {
+            if entry.result_io.pixel_modes >> bit & 1 == 1 {
+                add_mode(pipeline, kind, needs);
+            }
+        }
+    }
+
+    /// Rasterizer-ordered views are ordered among all that one invocation covers.
+    pub(super) fn order_pixels(pipeline: &mut Pipeline, interface: &Interface) {
+        let has = |builtin| {
+            interface.leaves.iter().any(|leaf| leaf.system.is_some_and(|it| it.builtin == builtin))
+        };
+        let (kind, capability) = if has(BuiltIn::SampleId)
+            || interface.leaves.iter().any(|it| it.io.words.contains(Words::SAMPLE))
+        {
+            (M::SampleInterlockOrderedEXT, C::FragmentShaderSampleInterlockEXT)
+        } else if has(BuiltIn::ShadingRateKHR) {
+            (M::ShadingRateInterlockOrderedEXT, C::FragmentShaderShadingRateInterlockEXT)
+        } else {
+            (M::PixelInterlockOrderedEXT, C::FragmentShaderPixelInterlockEXT)
+        };
+        add_mode(pipeline, kind, &[capability.into()]);
+    }
+
+    fn group_modes(
+        &mut self,
+        entry: &Function,
+        stage: Stage,
+        demands: Demands,
+        pipeline: &mut Pipeline,
+    ) {
+        let size = self.counts(entry, "numthreads").unwrap_or([1; 3]);
+        pipeline.modes.push(mode(M::LocalSize, &size));
+        if stage == Stage::Mesh {
+            pipeline.modes.extend(self.mesh_modes(entry));
+        }
+        if attribute(self.types, entry, "WaveSize").is_some() {
+            self.report(problems::ignored_wave_size());
+        }
+        let needs_quads = demands.contains(Demands::DERIVATIVES);
+        if !needs_quads && (!demands.contains(Demands::QUADS) || self.follows_glslang()) {
+            return;
+        }
+        let (kind, capability) = match size {
+            _ if stage != Stage::Compute && self.meshes_as_nv() => {
+                return if needs_quads {
+                    self.restrict("a derivative", &[Stage::Fragment], 0)
+                };
+            }
+            [x, 1, 1] if x % 4 == 0 => {
+                (M::DerivativeGroupLinearKHR, C::ComputeDerivativeGroupLinearKHR)
+            }
+            [x, y, _] if x % 2 == 0 && y % 2 == 0 => {
+                (M::DerivativeGroupQuadsKHR, C::ComputeDerivativeGroupQuadsKHR)
+            }
+            _ if needs_quads => return self.report(problems::no_quads()),
+            _ => return,
+        };
+        let extension =
+            match self.context.options.preferred.contains(Preferred::NV_COMPUTE_DERIVATIVES) {
+                true => "SPV_NV_compute_shader_derivatives",
+                false => "SPV_KHR_compute_shader_derivatives",
+            };
+        add_mode(pipeline, kind, &[capability.into(), Need::Extension(extension)]);
+        pipeline.has_derivatives = true;
     }
 
     /// The positive numbers of an attribute, if it is there.
@@ -128,7 +248,7 @@ impl Checker<'_> {
             attribute(self.types, entry, name)?.iter().map(count).collect();
         Some(counts.and_then(|counts| counts.try_into().ok()).unwrap_or_else(|| {
             let form = if N == 1 { "a positive integer" } else { "three positive integers" };
-            self.report(problems::attribute_arguments(name, form));
+            self.report(attribute_arguments(name, form));
             [1; N]
         }))
     }
@@ -141,29 +261,26 @@ impl Checker<'_> {
         count
     }
 
-    fn chosen_mode(&mut self, entry: &Function, name: &str, choices: Choices) -> Option<Mode> {
+    pub(super) fn chosen_mode(
+        &mut self,
+        entry: &Function,
+        name: &str,
+        choices: Choices,
+    ) -> Option<Mode> {
         attribute(self.types, entry, name)?;
         let text = text_attribute(self.types, entry, name).map_or("", |text| self.text(text));
         let chosen = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(text));
         if chosen.is_none() {
             let names: Vec<_> = choices.iter().map(|choice| format!("\"{}\"", choice.0)).collect();
-            self.report(problems::attribute_arguments(
-                name,
-                format_args!("one of {}", names.join(", ")),
-            ));
+            self.report(attribute_arguments(name, format_args!("one of {}", names.join(", "))));
         }
         chosen?.1.map(|kind| mode(kind, &[]))
     }
 
-    fn geometry_modes(&mut self, entry: &Function) -> Vec<Mode> {
-        let is_stream = |ty| {
-            self.tables.as_object(ty).is_some_and(|it| matches!(it.kind, ObjectKind::Stream(_)))
-        };
-        let streams = entry.parameters.iter().filter(|it| is_stream(it.ty)).count();
+    fn geometry_modes(&mut self, entry: &Function, pipeline: &mut Pipeline) {
         let has = |word| entry.parameters.iter().any(|it| it.io.words.contains(word));
         let Some(&(_, input, vertices)) = PRIMITIVES.iter().find(|row| has(row.0)) else {
-            self.report(problems::missing_primitive());
-            return Vec::new();
+            return self.report(problems::missing_primitive());
         };
         for parameter in entry.parameters.iter().filter(|it| !it.io.words.contains(Words::UNIFORM))
         {
@@ -175,24 +292,24 @@ impl Checker<'_> {
                 self.report(problems::vertex_count(self.text(parameter.name), vertices));
             }
         }
-        let output =
-            match stream_of(self.tables, entry).filter(|_| streams == 1).map(|stream| stream.1) {
-                Some(Topology::Points) => M::OutputPoints,
-                Some(Topology::Lines) => M::OutputLineStrip,
-                Some(Topology::Triangles) => M::OutputTriangleStrip,
-                None => {
-                    self.report(problems::missing_stream());
-                    return Vec::new();
-                }
-            };
-        vec![
+        let topologies: Vec<_> = streams_of(self.tables, entry).iter().map(|it| it.1).collect();
+        let output = match topologies[..] {
+            [Topology::Lines] => M::OutputLineStrip,
+            [Topology::Triangles] => M::OutputTriangleStrip,
+            _ if (1..=4).contains(&topologies.len())
+                && topologies.iter().all(|&it| it == Topology::Points) =>
+            {
+                M::OutputPoints
+            }
+            _ => return self.report(problems::missing_stream()),
+        };
+        pipeline.needs.extend((topologies.len() > 1).then_some(Need::from(C::GeometryStreams)));
+        let most = self.required_count(entry, Stage::Geometry, "maxvertexcount");
+        pipeline.modes.extend([
             mode(input, &[]),
             mode(M::Invocations, &self.counts(entry, "instance").unwrap_or([1])),
             mode(output, &[]),
-            mode(
-                M::OutputVertices,
-                &[self.required_count(entry, Stage::Geometry, "maxvertexcount")],
-            ),
-        ]
+            mode(M::OutputVertices, &[most]),
+        ]);
     }
 }

@@ -1,6 +1,7 @@
 //! Copies values between the variables of a stage's interface and the arguments of its functions.
 
-use super::interface::{Interface, Leaf};
+use super::interface::{Interface, Leaf, Port};
+use crate::hlsl::io::Io;
 use crate::hlsl::types::Ty;
 use crate::spirv::BuiltIn;
 use crate::tree::StmtKind;
@@ -8,7 +9,7 @@ use crate::types::BinaryOp;
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::value::{Value, Values};
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     /// The variable of a port that has one leaf.
     pub(super) fn port_variable(&mut self, interface: &Interface, port: usize) -> Value {
         let slot =
@@ -39,6 +40,10 @@ impl Checker<'_> {
         let mut variable = self.use_variable(slot.variable, slot.ty);
         if let Some(vertex) = vertex.filter(|_| interface.is_arrayed(leaf)) {
             variable = self.element(variable, vertex, slot.ty);
+        }
+        if interface.has_corners(leaf) {
+            let first = self.zero(Ty::INT);
+            variable = self.element(variable, first, slot.ty);
         }
         if let Some(index) = interface
             .invocation
@@ -84,6 +89,7 @@ impl Checker<'_> {
     ) {
         for leaf in interface.leaves.iter().filter(|leaf| leaf.port == port) {
             for (own, variable) in self.pairs(interface, leaf, whole, vertex) {
+                let variable = self.counted_from_zero(interface, leaf, variable);
                 self.assign(own, variable);
                 let is_position = leaf.system.is_some_and(|it| it.builtin == BuiltIn::FragCoord);
                 if is_position
@@ -95,6 +101,41 @@ impl Checker<'_> {
                     self.assign(w, reciprocal);
                 }
             }
+        }
+    }
+
+    /// The value of an input, less the first vertex or instance of the draw if the options ask so.
+    fn counted_from_zero(&mut self, interface: &Interface, leaf: &Leaf, value: Value) -> Value {
+        let base = leaf.system.and_then(|it| self.base_of(it.builtin));
+        let base = base.and_then(|base| {
+            interface.leaves.iter().find(|it| it.system.is_some_and(|it| it.builtin == base))
+        });
+        let Some(slot) = base.and_then(|leaf| leaf.slot) else { return value };
+        let base = self.use_variable(slot.variable, slot.ty);
+        self.binary(BinaryOp::Subtract, value, base)
+    }
+
+    fn base_of(&self, builtin: BuiltIn) -> Option<BuiltIn> {
+        match builtin {
+            BuiltIn::VertexIndex if self.context.options.zero_based_vertex => {
+                Some(BuiltIn::BaseVertex)
+            }
+            BuiltIn::InstanceIndex if self.context.options.zero_based_instance => {
+                Some(BuiltIn::BaseInstance)
+            }
+            _ => None,
+        }
+    }
+
+    /// Adds the inputs that others are counted from.
+    pub(super) fn add_bases(&mut self, interface: &mut Interface<'a>) {
+        let bases: Vec<_> =
+            interface.leaves.iter().filter_map(|leaf| self.base_of(leaf.system?.builtin)).collect();
+        for base in bases {
+            self.add_port(
+                interface,
+                Port::new("@base", Ty::UINT, Io { builtin: Some(base), ..Io::default() }),
+            );
         }
     }
 

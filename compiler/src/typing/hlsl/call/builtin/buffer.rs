@@ -1,29 +1,15 @@
-//! The methods of structured buffers, byte-address buffers and streams.
+//! The methods of structured buffers.
 
-use super::MethodCall;
-use crate::hlsl::intrinsics::END_PRIMITIVE;
+use super::{MethodCall, problems};
 use crate::hlsl::methods::Method;
 use crate::hlsl::types::{Buffer, Component, Ty};
 use crate::spirv::StorageClass;
 use crate::tree::intrinsic::AtomicOp;
-use crate::tree::{ExprKind, Intrinsic, Parameter, Signature};
+use crate::tree::{ExprKind, Intrinsic};
 use crate::types::layout::Rules;
-use crate::types::{BinaryOp, Flags, Precision, Qualifiers, Type, Types};
+use crate::types::{BinaryOp, Flags};
 use crate::typing::hlsl::checker::Checker;
-use crate::typing::hlsl::problems;
 use crate::typing::hlsl::value::Value;
-
-/// The function that writes a vertex to the outputs, which only the entry point knows.
-pub fn append_signature(types: &Types, vertex: Type) -> Signature {
-    let qualifiers = Qualifiers { flags: Flags::IN, ..Qualifiers::default() };
-    Signature {
-        name: types.symbols.intern("@Append"),
-        parameters: [Parameter { ty: vertex, qualifiers }].into(),
-        result: Type::Void,
-        result_precision: Precision::None,
-        instruction: None,
-    }
-}
 
 impl Checker<'_> {
     fn buffer_data(&mut self, buffer: Value) -> Value {
@@ -57,13 +43,19 @@ impl Checker<'_> {
         let MethodCall { object, element, arguments, .. } = *call;
         let result = match (call.method, buffer, arguments) {
             (Method::GetDimensions, _, _) => self.buffer_dimensions(buffer, call),
-            (Method::Load(_), Bytes | RwBytes, _)
-            | (Method::Store(_) | Method::Interlocked(_), RwBytes, _) => self.byte_method(call),
-            (Method::Load(1), Structured | RwStructured, &[index]) => {
+            (Method::Load(_), ..) if buffer.has_bytes() => self.byte_method(call),
+            (Method::Store(_) | Method::Interlocked(..), RwBytes | OrderedBytes, _) => {
+                self.byte_method(call)
+            }
+            (Method::Load(1), _, &[index]) if buffer.is_indexed() => {
                 Some(self.buffer_element(object, index, element))
             }
-            (Method::IncrementCounter, RwStructured, []) => Some(self.step_counter(object, true)),
-            (Method::DecrementCounter, RwStructured, []) => Some(self.step_counter(object, false)),
+            (Method::IncrementCounter, RwStructured | OrderedStructured, []) => {
+                Some(self.step_counter(object, true))
+            }
+            (Method::DecrementCounter, RwStructured | OrderedStructured, []) => {
+                Some(self.step_counter(object, false))
+            }
             (Method::Append, Append, &[value]) => {
                 let (object, value) = (self.hold(object), self.coerce(value, element));
                 let index = self.step_counter(object, true);
@@ -75,7 +67,8 @@ impl Checker<'_> {
                 let index = self.step_counter(object, false);
                 Some(self.buffer_element(object, index, element))
             }
-            (Method::Load(1), Structured | RwStructured, _) | (Method::Append, Append, _) => None,
+            (Method::Load(1), ..) if buffer.is_indexed() => None,
+            (Method::Append, Append, _) => None,
             _ => return None,
         };
         Some(result.unwrap_or_else(|| self.no_overload(call.name, arguments)))
@@ -100,7 +93,7 @@ impl Checker<'_> {
             ..Rules::new(self.packing(StorageClass::StorageBuffer))
         };
         let stride = self.uint(rules.array_stride(self.types, self.held(call.element)));
-        match (matches!(buffer, Buffer::Bytes | Buffer::RwBytes), call.arguments) {
+        match (buffer.has_bytes(), call.arguments) {
             (true, &[bytes]) => {
                 let size = self.binary(BinaryOp::Multiply, length, stride);
                 self.output(bytes, size);
@@ -112,62 +105,5 @@ impl Checker<'_> {
             _ => return None,
         }
         Some(self.nothing())
-    }
-
-    fn byte_method(&mut self, call: &MethodCall) -> Option<Value> {
-        let (&address, rest) = call.arguments.split_first()?;
-        let (buffer, address, two) =
-            (self.hold(call.object), self.coerce(address, Ty::UINT), self.uint(2));
-        let mut first = self.binary(BinaryOp::ShiftRight, address, two);
-        if let Method::Load(2..) | Method::Store(2..) = call.method {
-            first = self.hold(first);
-        }
-        let word = |checker: &mut Self, offset: u32| {
-            let step = checker.uint(offset);
-            let index =
-                if offset == 0 { first } else { checker.binary(BinaryOp::Add, first, step) };
-            checker.buffer_element(buffer, index, Ty::UINT)
-        };
-        match (call.method, rest) {
-            (Method::Load(1), []) => Some(word(self, 0)),
-            (Method::Load(count), []) => {
-                Some(self.compose_with(Ty::lanes(Component::UINT, count), word))
-            }
-            (Method::Store(count), &[value]) => {
-                let value = self.coerce(value, Ty::lanes(Component::UINT, count));
-                let value = if count > 1 { self.copy(value) } else { value };
-                for offset in 0..count.into() {
-                    let (place, part) = (word(self, offset), self.part(value, offset));
-                    self.set(place, part);
-                }
-                Some(self.nothing())
-            }
-            (Method::Interlocked(op), _)
-                if (op.data_count()..=op.data_count() + 1).contains(&rest.len()) =>
-            {
-                let place = word(self, 0);
-                Some(self.interlocked(call.name, op, place, rest))
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn stream_method(&mut self, call: &MethodCall) -> Option<Value> {
-        Some(match (call.method, call.arguments) {
-            (Method::Append, &[vertex]) => {
-                let vertex = self.coerce(vertex, call.element);
-                let signature = append_signature(self.types, self.held(call.element));
-                self.call_signature(
-                    self.declarations.signatures.intern(signature),
-                    Ty::Void,
-                    &[vertex],
-                )
-            }
-            (Method::RestartStrip, []) => self.instruction(END_PRIMITIVE, Ty::Void, &[]),
-            (Method::Append | Method::RestartStrip, _) => {
-                self.no_overload(call.name, call.arguments)
-            }
-            _ => return None,
-        })
     }
 }

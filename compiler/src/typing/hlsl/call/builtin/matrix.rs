@@ -2,7 +2,7 @@
 
 use crate::hlsl::intrinsics::{DETERMINANT, DOT, TRANSPOSE};
 use crate::hlsl::types::{Shape, Ty};
-use crate::types::BinaryOp::{Add, Multiply};
+use crate::types::BinaryOp::{self, Add, Multiply};
 use crate::types::{Operation, Type};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::value::Value;
@@ -15,12 +15,28 @@ impl Checker<'_> {
             return self.instruction(DOT, Ty::scalar(component), &[left, right]);
         }
         let products = self.binary(Multiply, left, right.seen_as(left.ty));
-        let products = self.hold(products);
-        let first = self.swizzle(products, &[0]);
-        (1..shape.count()).fold(first, |sum, lane| {
-            let term = self.swizzle(products, &[lane]);
-            self.binary(Add, sum, term)
+        self.join_lanes(Add, products)
+    }
+
+    /// One operation between all components of a scalar or vector.
+    pub(super) fn join_lanes(&mut self, op: BinaryOp, vector: Value) -> Value {
+        let vector = self.hold(vector);
+        let first = self.swizzle(vector, &[0]);
+        (1..vector.ty.shape().map_or(0, Shape::count)).fold(first, |joined, lane| {
+            let term = self.swizzle(vector, &[lane]);
+            self.binary(op, joined, term)
         })
+    }
+
+    /// What `read` gives for `ty`. SPIR-V has the matrices of rays only as `float4x3`.
+    pub(super) fn perhaps_transposed(
+        &mut self,
+        ty: Ty,
+        read: impl FnOnce(&mut Self, Ty) -> Value,
+    ) -> Value {
+        let Ty::Numeric(component, Shape::Matrix(3, 4)) = ty else { return read(self, ty) };
+        let matrix = read(self, Ty::Numeric(component, Shape::Matrix(4, 3)));
+        self.instruction(TRANSPOSE, ty, &[matrix])
     }
 
     pub(super) fn determinant(&mut self, matrix: Value) -> Option<Value> {
@@ -61,10 +77,8 @@ impl Checker<'_> {
 
     /// A vector is a row on the left and a column on the right. The longer inner side is cut.
     pub(super) fn mul(&mut self, left: Value, right: Value) -> Option<Value> {
-        let (Ty::Numeric(a, first), Ty::Numeric(b, second)) = (left.ty, right.ty) else {
-            return None;
-        };
-        let component = a.common(b).promoted();
+        let (first, second) = (left.ty.shape()?, right.ty.shape()?);
+        let component = self.common_component(&[left, right])?.promoted();
         let ((rows, width), (height, columns), shape) = match (first, second) {
             (Shape::Scalar, _) | (_, Shape::Scalar) => {
                 let (left, right) = (self.read(left), self.read(right));

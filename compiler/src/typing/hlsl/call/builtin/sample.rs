@@ -1,21 +1,21 @@
 //! Sampling and gathering.
 
-use super::MethodCall;
 use super::texture::{Arguments, add_status};
+use super::{MethodCall, problems};
 use crate::hlsl::methods::Method;
-use crate::hlsl::types::{Component, ObjectKind, Texture, Ty};
+use crate::hlsl::types::{Component, Object, ObjectKind, Texture, Ty};
 use crate::hlsl::words::object_name;
 use crate::options::Stage;
-use crate::tree::ExprKind;
+use crate::spirv::DecorationKind;
 use crate::tree::intrinsic::{ImageArguments as A, ImageOp};
+use crate::tree::{Demands, ExprKind};
 use crate::types::{Dim, Flags, Image, ImageKind, Type};
 use crate::typing::hlsl::checker::Checker;
-use crate::typing::hlsl::problems;
+use crate::typing::hlsl::problems::unsupported;
 use crate::typing::hlsl::value::{Value, Values};
 
 impl Checker<'_> {
-    /// The texture with the sampler that is the first argument, the coordinate that is the second,
-    /// and the other arguments.
+    /// The texture with its sampler, the coordinate, and the arguments after that.
     fn sampled<'c>(
         &mut self,
         texture: Texture,
@@ -23,26 +23,64 @@ impl Checker<'_> {
         width: u8,
         call: &MethodCall<'c>,
     ) -> Option<(Value, Value, &'c [Value])> {
-        let (&[sampler, position], rest) = call.arguments.split_first_chunk()?;
-        let (kind, wanted) =
-            (self.tables.as_object(sampler.ty)?.kind, ObjectKind::Sampler { compares });
-        // Either kind can measure a level of detail.
-        let is_query =
-            matches!((call.method, kind), (Method::LevelOfDetail(_), ObjectKind::Sampler { .. }));
-        if kind != wanted && !is_query {
-            self.report(problems::wrong_sampler(call.name, object_name(wanted)));
-        }
+        let mut rest = call.arguments;
+        let image = match texture.kind {
+            ImageKind::Combined => self.resource(call.object),
+            _ => self.combine(texture, *rest.split_off_first()?, compares, call)?,
+        };
+        let position = self.coerce(*rest.split_off_first()?, Ty::lanes(Component::FLOAT, width));
+        Some((image, position, rest))
+    }
+
+    fn combine(
+        &mut self,
+        texture: Texture,
+        sampler: Value,
+        compares: bool,
+        call: &MethodCall,
+    ) -> Option<Value> {
+        let wanted = ObjectKind::Sampler { compares };
+        let sampler = match self.tables.as_object(sampler.ty)?.kind {
+            ObjectKind::HeapEntry(_) => {
+                let ty = self.tables.objects.intern(Object { kind: wanted, element: Ty::Void });
+                self.coerce(sampler, Ty::Object(ty))
+            }
+            // Either kind can measure a level of detail.
+            ObjectKind::Sampler { .. } if matches!(call.method, Method::LevelOfDetail(_)) => {
+                sampler
+            }
+            kind if kind == wanted => sampler,
+            _ => self.fail(problems::wrong_sampler(call.name, object_name(wanted))),
+        };
         self.out.summary.compares_depth |= compares;
         let (image, sampler) = (self.resource(call.object), self.resource(sampler));
+        if self.has_own_sampler(image) && self.share_binding(image, sampler) {
+            return Some(image);
+        }
+        let image = self.without_sampler(image);
         let held = Type::Image(Image {
             kind: ImageKind::Combined,
             shadow: compares,
             ..self.image(texture, call.element)
         });
         let flags = (self[image].flags | self[sampler].flags) & Flags::NONUNIFORM;
-        let combined =
-            self.add_held(ExprKind::Combine(image.id, sampler.id), image.ty, held, flags);
-        Some((combined, self.coerce(position, Ty::lanes(Component::FLOAT, width)), rest))
+        Some(self.add_held(ExprKind::Combine(image.id, sampler.id), image.ty, held, flags))
+    }
+
+    fn share_binding(&self, image: Value, sampler: Value) -> bool {
+        let binding = |resource| {
+            let qualifiers = &self.root_variable(resource)?.qualifiers;
+            Some((
+                qualifiers.value(DecorationKind::Binding)?,
+                qualifiers.value(DecorationKind::DescriptorSet).unwrap_or(0),
+            ))
+        };
+        binding(image).is_some() && binding(image) == binding(sampler)
+    }
+
+    fn take_derivatives(&mut self, what: &'static str) {
+        self.restrict(what, Stage::DERIVING, 0);
+        self.out.summary.demands |= Demands::DERIVATIVES;
     }
 
     /// `kind` says which arguments follow the coordinate.
@@ -75,7 +113,9 @@ impl Checker<'_> {
         if !kind.contains(A::GRADIENT)
             && arguments.iter().any(|it| it.0.intersects(A::BIAS | A::CLAMP))
         {
-            self.restrict("sampling with a bias or a clamp", &[Stage::Fragment], 0);
+            self.take_derivatives("sampling with a bias or a clamp");
+        } else if !arguments.iter().any(|it| it.0.intersects(A::LOD | A::GRADIENT)) {
+            self.out.summary.demands |= Demands::QUADS;
         }
         add_status(&mut arguments, rest)?;
         if !compares {
@@ -117,7 +157,7 @@ impl Checker<'_> {
                 self.image_call(ImageOp::Gather, ty, image, arguments)
             }
             [_, _, _, _] if !status.is_empty() => {
-                self.fail(problems::unsupported("a status with four offsets that are not constant"))
+                self.fail(unsupported("a status with four offsets that are not constant"))
             }
             // SPIR-V takes four offsets only as constants, so each texel has a gather of its own.
             [_, _, _, _] => {
@@ -147,7 +187,7 @@ impl Checker<'_> {
         lane: u8,
         call: &MethodCall,
     ) -> Option<Value> {
-        self.restrict("CalculateLevelOfDetail", &[Stage::Fragment], 0);
+        self.take_derivatives("CalculateLevelOfDetail");
         let (image, position, []) =
             self.sampled(texture, false, texture.dim.coordinates(), call)?
         else {
@@ -165,12 +205,12 @@ impl Checker<'_> {
         let Some((texture, element)) =
             self.texture_of(sampler).filter(|it| it.0.kind == ImageKind::Combined)
         else {
-            let problem =
-                problems::unsupported("sampling in the style of Direct3D 9, without its option,");
+            let problem = unsupported("sampling in the style of Direct3D 9, without its option,");
             return Some(self.fail(problem.with_help(
                 "pass `--hlsl-dx9-compatible`, or use a texture's `Sample`".to_owned(),
             )));
         };
+        let sampler = self.resource(sampler);
         (texture.dim == dim && matches!(gradients.len(), 0 | 2)).then_some(())?;
         let point = Ty::lanes(Component::FLOAT, dim.coordinates());
         let mut arguments: Arguments =

@@ -1,6 +1,6 @@
 //! The methods of textures that take no sampler.
 
-use super::MethodCall;
+use super::{MethodCall, problems};
 use crate::hlsl::methods::{Method, SAMPLE_POSITIONS};
 use crate::hlsl::types::{Component, Shape, Texture, Ty};
 use crate::options::Stage;
@@ -8,7 +8,6 @@ use crate::tree::Intrinsic;
 use crate::tree::intrinsic::{ImageArguments as A, ImageCall, ImageOp};
 use crate::types::{BinaryOp, Dim, ImageKind};
 use crate::typing::hlsl::checker::Checker;
-use crate::typing::hlsl::problems;
 use crate::typing::hlsl::value::{Value, Values};
 
 /// The arguments of an operation on an image, in any order.
@@ -108,44 +107,49 @@ impl Checker<'_> {
         let (component, width) =
             (self.texel_component(value.ty), self.tables.leaf_count(value.ty) as u8);
         let data = self.cast(value, Ty::lanes(component, width));
-        let arguments = Arguments::from_slice(&[(A::COORDINATE, position), (A::DATA, data)]);
+        let mut arguments = Arguments::from_slice(&[(A::COORDINATE, position), (A::DATA, data)]);
+        if self.texture_of(texture).is_some_and(|it| it.0.multisampled) {
+            arguments.push((A::SAMPLE, self.zero(Ty::INT)));
+        }
         let write = self.image_call(ImageOp::Write, Ty::Void, texture, arguments);
         self.effect(write);
     }
 
     /// None if the texture has no such method.
     pub(super) fn texture_method(&mut self, texture: Texture, call: &MethodCall) -> Option<Value> {
-        let is_plain = matches!(texture.kind, ImageKind::Texture | ImageKind::Storage);
+        let is_plain = texture.kind != ImageKind::Subpass;
         let can_gather = texture.has_levels() && matches!(texture.dim, Dim::D2 | Dim::Cube);
-        let result = match call.method {
-            Method::Sample(kind)
-                if texture.has_levels()
-                    && !(kind.contains(A::COMPARE) && texture.dim == Dim::D3) =>
-            {
-                self.sample(texture, kind, call)
-            }
-            Method::SampleCmpLevelZero if texture.has_levels() && texture.dim != Dim::D3 => {
-                self.sample(texture, A::COMPARE, call)
-            }
-            Method::Gather(_) | Method::GatherCmp if can_gather => self.gather(texture, call),
-            Method::LevelOfDetail(lane) if texture.has_levels() => {
-                self.level_of_detail(texture, lane, call)
-            }
-            Method::Load(1) if is_plain && texture.dim != Dim::Cube => {
-                self.load_method(texture, call)
-            }
-            Method::GetDimensions if is_plain => self.dimensions(texture, call),
-            Method::GetSamplePosition if is_plain && texture.multisampled => {
-                self.sample_position(call)
-            }
-            Method::SubpassLoad if texture.kind == ImageKind::Subpass => {
-                self.subpass_load(texture, call)
-            }
-            Method::Unsupported => {
-                Some(self.fail(problems::unsupported(format_args!("`{}`", call.name))))
-            }
-            _ => return None,
-        };
+        let result =
+            match call.method {
+                Method::Sample(kind)
+                    if texture.has_levels()
+                        && !(kind.contains(A::COMPARE) && texture.dim == Dim::D3) =>
+                {
+                    self.sample(texture, kind, call)
+                }
+                Method::SampleCmpLevelZero if texture.has_levels() && texture.dim != Dim::D3 => {
+                    self.sample(texture, A::COMPARE, call)
+                }
+                Method::Gather(_) | Method::GatherCmp if can_gather => self.gather(texture, call),
+                Method::LevelOfDetail(lane) if texture.has_levels() => {
+                    self.level_of_detail(texture, lane, call)
+                }
+                Method::Load(1) if is_plain && texture.dim != Dim::Cube => {
+                    self.load_method(texture, call)
+                }
+                Method::GetDimensions if is_plain => self.dimensions(texture, call),
+                Method::GetSamplePosition if is_plain && texture.multisampled => {
+                    self.sample_position(call)
+                }
+                Method::SubpassLoad if texture.kind == ImageKind::Subpass => {
+                    self.subpass_load(texture, call)
+                }
+                Method::Unsupported => Some(self.fail(problems::unsupported(
+                    call.name,
+                    "Vulkan has no such operation",
+                ))),
+                _ => return None,
+            };
         Some(result.unwrap_or_else(|| self.no_overload(call.name, call.arguments)))
     }
 
@@ -167,7 +171,7 @@ impl Checker<'_> {
         if texture.multisampled {
             arguments.push((A::SAMPLE, self.coerce(*rest.split_off_first()?, Ty::INT)));
         }
-        if texture.has_levels() || texture.multisampled {
+        if texture.has_levels() || texture.multisampled && texture.kind != ImageKind::Storage {
             arguments.extend(
                 rest.split_off_first().map(|&offset| (A::OFFSET, self.offset(texture, offset))),
             );
