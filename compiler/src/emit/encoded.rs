@@ -1,12 +1,13 @@
 //! A function as words, with its own ids counted from zero and gaps for those of globals.
 
 use super::template::{Pen, Template, Word};
+use super::words::{MAX_LABELS, MAX_OPERANDS, decoration_head, header};
 use crate::base::{Id, Recent};
 use crate::db::Store;
 use crate::ir::{
     Block, Decoration, Function, Global, Globals, Inst, Marks, Notes, Operand, SmallTypes, Value,
 };
-use crate::spirv::{Capability, DecorationKind, Need, Op, Opcode, string_words};
+use crate::spirv::{Capability, DecorationKind, Need, Op, string_words};
 
 #[derive(Debug, Default)]
 pub struct Encoded {
@@ -22,35 +23,11 @@ pub struct Encoded {
     pub is_oversized: bool,
 }
 
-#[inline]
-pub fn header(op: impl Into<Opcode>, operand_words: usize) -> u32 {
-    (operand_words as u32 + 1) << 16 | u32::from(op.into().0)
-}
-
-/// The instruction that states a decoration, and its words between the target and the operands.
-pub fn decoration_head(decoration: &Decoration) -> (u32, impl Iterator<Item = u32> + use<>) {
-    let has_ids = decoration.operands.iter().any(|operand| operand.as_global().is_some());
-    let op = match (decoration.member.is_some(), has_ids, decoration.is_string) {
-        (false, true, _) => Op::DecorateId,
-        (false, _, true) => Op::DecorateString,
-        (false, ..) => Op::Decorate,
-        (true, true, _) => Op::MemberDecorateIdEXT,
-        (true, _, true) => Op::MemberDecorateString,
-        (true, ..) => Op::MemberDecorate,
-    };
-    let words = 2 + usize::from(decoration.member.is_some()) + decoration.operands.len();
-    (header(op, words), decoration.member.into_iter().chain([decoration.kind]))
-}
-
 const MARKS: [(Marks, DecorationKind); 3] = [
     (Marks::RELAXED_PRECISION, DecorationKind::RelaxedPrecision),
     (Marks::NO_CONTRACTION, DecorationKind::NoContraction),
     (Marks::NON_UNIFORM, DecorationKind::NonUniform),
 ];
-
-/// SPIR-V's limits on one `OpSwitch`, and on any instruction.
-pub const MAX_LABELS: usize = 16_383;
-pub const MAX_OPERANDS: usize = 65_532;
 
 /// Says what word each operand of one function is.
 struct Numbering {

@@ -6,6 +6,7 @@
 mod encoded;
 mod problems;
 mod template;
+mod words;
 mod writer;
 
 use crate::base::Problem;

@@ -18,10 +18,11 @@ impl Lowerer<'_> {
             // A third of all instructions, and too simple to be worth a place.
             ExprKind::Local(local)
                 if !expr.flags.intersects(Flags::MEMORY | Flags::NONUNIFORM)
-                    && self.debug.is_none()
                     && let Home::Pointer(pointer, StorageClass::Function) = self.home(local) =>
             {
+                let outer = std::mem::replace(&mut self.token, expr.token);
                 let value = self.emit(Op::Load, expr.ty, &[pointer]);
+                self.token = outer;
                 return self.mark(value, precision_marks(expr.precision));
             }
             _ => {}

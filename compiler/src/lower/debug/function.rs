@@ -63,8 +63,17 @@ impl<'a> Lowerer<'a> {
     }
 
     /// States the scope and line of the instruction that comes next, if they have changed.
-    #[cold]
+    #[inline(never)]
     pub fn locate(&mut self, next: Opcode) {
+        let Some(tracker) = &self.debug else { return };
+        let now = |at: TokenPosition| (self.block, tracker.scope, at.file, at.line);
+        if tracker.position(self.token).map(now) != tracker.stated {
+            self.relocate(next);
+        }
+    }
+
+    #[inline(never)]
+    fn relocate(&mut self, next: Opcode) {
         let previous =
             self.function.blocks[self.block].insts.last().map(|&last| self.function.insts[last].op);
         // Nothing may come before a phi, or between a merge and its branch.
@@ -77,9 +86,6 @@ impl<'a> Lowerer<'a> {
         let Some(at) = tracker.position(self.token) else { return };
         let (block, scope) = (self.block, tracker.scope);
         let before = tracker.stated.replace((block, scope, at.file, at.line));
-        if before == tracker.stated {
-            return;
-        }
         let Some(scope) = scope else {
             let file = self.globals.globals.string(at.file).into();
             return self

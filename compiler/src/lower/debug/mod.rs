@@ -11,6 +11,7 @@ pub use records::Records;
 use crate::base::Symbol;
 use crate::preprocess::TokenPosition;
 use crate::types::Type;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// What the debug information of a unit's functions has in common.
@@ -25,10 +26,17 @@ pub struct Sources {
 }
 
 /// Where a routine's code stands.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placement {
     pub sources: Arc<Sources>,
     pub tokens: Arc<[TokenPosition]>,
     /// Those of each item of the prologue.
     pub initializers: Vec<Arc<[TokenPosition]>>,
+}
+
+impl Hash for Placement {
+    /// The rest of a routine's key says which tokens it has, so their ends tell most places apart.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.sources.files, self.tokens.first(), self.tokens.last()).hash(state);
+    }
 }
