@@ -10,6 +10,8 @@ pub enum Word {
 
 #[derive(Debug, Default)]
 pub struct Template {
+    len: usize,
+    /// With zeros past the length, which are added many at a time.
     words: Vec<u32>,
     /// All ones beside each [`Word::Own`], so that the copy is a loop with no branch.
     own_masks: Vec<i8>,
@@ -34,30 +36,35 @@ pub struct Pen<'a> {
 
 impl Template {
     pub fn with_room(words: usize, gaps: usize) -> Template {
-        let (own_masks, gaps) = (Vec::with_capacity(words), Vec::with_capacity(gaps));
-        Template { words: Vec::with_capacity(words), own_masks, gaps }
+        let mut template = Template { gaps: Vec::with_capacity(gaps), ..Template::default() };
+        template.make_room(words);
+        template
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self, words: usize) {
+        self.words.resize(words, 0);
+        self.own_masks.resize(words, 0);
     }
 
     pub fn len(&self) -> usize {
-        self.words.len()
+        self.len
     }
 
     #[inline(always)]
     pub fn grow(&mut self, words: usize) -> Pen<'_> {
         let (at, len) = (self.len(), self.len() + words);
-        if self.words.capacity() == 0 {
-            // Names and decorations come a few words at a time.
-            *self = Template::with_room(48, 0);
+        if len > self.words.len() {
+            self.make_room(2 * len + 24);
         }
-        self.words.resize(len, 0);
-        self.own_masks.resize(len, 0);
+        self.len = len;
         let (words, own_masks) = (&mut self.words[..len], &mut self.own_masks[..len]);
         Pen { words, own_masks, gaps: &mut self.gaps, at }
     }
 
     #[inline]
     pub fn append(&self, ids: Ids, out: &mut Vec<u32>) {
-        if !self.words.is_empty() {
+        if self.len > 0 {
             let start = out.len();
             out.resize(start + self.len(), 0);
             self.fill(ids, &mut out[start..]);

@@ -40,17 +40,20 @@ pub fn passed_formats(store: &Store, body: &Body, own: &Formats, arguments: &[Ex
 enum Argument {
     Value(Stored),
     Place(Place),
+    /// What needs no instruction until it is read.
+    Name(ExprId),
 }
 
 impl Lowerer<'_> {
     pub fn call(&mut self, id: Id<Signature>, arguments: &[ExprId]) -> Operand {
         let signature = &self.globals.store.declarations.signatures[id];
         let formats = passed_formats(self.globals.store, self.body, self.formats, arguments);
-        let mut evaluated: SmallVec<[Argument; 4]> = SmallVec::new();
+        let mut evaluated: SmallVec<[(Argument, Passing); 6]> = SmallVec::new();
         for (index, (&argument, parameter)) in
             arguments.iter().zip(&signature.parameters).enumerate()
         {
-            let is_read_now = match self.globals.passing(parameter) {
+            let passing = self.globals.passing(parameter);
+            let is_read_now = match passing {
                 Passing::Value => true,
                 Passing::Copy => {
                     !parameter.qualifiers.flags.contains(Flags::OUT)
@@ -58,23 +61,30 @@ impl Lowerer<'_> {
                 }
                 Passing::Original(_) => false,
             };
-            evaluated.push(if is_read_now {
-                Argument::Value(self.stored_value(argument))
-            } else {
-                Argument::Place(self.place(argument))
-            });
+            let argument = match self.body.exprs[argument].kind {
+                _ if is_read_now => Argument::Value(self.stored_value(argument)),
+                ExprKind::Local(_) | ExprKind::Constant(_)
+                    if passing == Passing::Copy
+                        && !parameter.qualifiers.flags.contains(Flags::OUT) =>
+                {
+                    Argument::Name(argument)
+                }
+                _ => Argument::Place(self.place(argument)),
+            };
+            evaluated.push((argument, passing));
         }
 
         let mut operands = Parts::from_slice(&[self.globals.function(id, &formats).into()]);
-        for ((argument, &expr), parameter) in
+        for (((argument, passing), &expr), parameter) in
             evaluated.iter().zip(arguments).zip(&signature.parameters)
         {
             let given = self.body.exprs[expr].ty;
             let read = |lowerer: &mut Self| match argument {
                 Argument::Value(stored) => *stored,
                 Argument::Place(place) => lowerer.load_stored(&mut place.clone()),
+                Argument::Name(name) => Stored { value: lowerer.value(*name), rules: None },
             };
-            operands.push(match (self.globals.passing(parameter), argument) {
+            operands.push(match (passing, argument) {
                 (Passing::Original(_), Argument::Place(place)) => self.address(&mut place.clone()),
                 (Passing::Value, _) => {
                     let stored = read(self);
@@ -98,12 +108,12 @@ impl Lowerer<'_> {
         let result = self.emit(Op::FunctionCall, signature.result, &operands);
         self.mark(result, precision_marks(signature.result_precision));
 
-        for (index, (argument, parameter)) in
+        for (index, ((argument, passing), parameter)) in
             evaluated.iter_mut().zip(&signature.parameters).enumerate()
         {
             if let Argument::Place(place) = argument
                 && parameter.qualifiers.flags.contains(Flags::OUT)
-                && self.globals.passing(parameter) == Passing::Copy
+                && *passing == Passing::Copy
             {
                 let value = self.emit(Op::Load, parameter.ty, &[operands[index + 1]]);
                 let value = self.convert(value, parameter.ty, self.body.exprs[arguments[index]].ty);
@@ -117,6 +127,15 @@ impl Lowerer<'_> {
     /// read just before the call, which keeps its value's life short.
     fn may_change(&self, argument: ExprId, later: &[ExprId]) -> bool {
         let (body, declarations) = (self.body, &self.globals.store.declarations);
+        let is_name = |&id: &ExprId| {
+            matches!(
+                body.exprs[id].kind,
+                ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Global(_)
+            )
+        };
+        if later.iter().all(is_name) {
+            return false;
+        }
         let root = body.exprs[body.root(argument)].kind;
         let is_shared = match root {
             ExprKind::Local(_) => false,

@@ -14,7 +14,6 @@ use crate::types::{
 };
 use smallvec::SmallVec;
 
-#[derive(Clone)]
 pub(super) struct Place {
     /// A pointer if there is a storage class, else a value.
     pub base: Operand,
@@ -39,6 +38,14 @@ pub(super) struct Place {
 pub(super) struct Stored {
     pub value: Operand,
     pub rules: Option<Rules>,
+}
+
+impl Clone for Place {
+    /// The derived one copies index by index.
+    #[inline]
+    fn clone(&self) -> Place {
+        Place { indices: SmallVec::from_slice(&self.indices), ..*self }
+    }
 }
 
 impl Place {

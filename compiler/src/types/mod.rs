@@ -136,6 +136,7 @@ impl Types {
     }
 
     /// What is left after all array dimensions.
+    #[inline]
     pub fn innermost(&self, mut ty: Type) -> Type {
         while let Type::Array(id) = ty {
             ty = self.arrays[id].element;
@@ -266,18 +267,22 @@ impl Types {
     }
 
     /// Whether the type, or any element or member in it, passes `test`.
+    #[inline]
     pub fn contains(&self, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
-        test(ty)
-            || match ty {
-                Type::Array(id) => self.contains(self.arrays[id].element, test),
-                Type::Struct(id) => {
-                    self.structs[id].members.iter().any(|m| self.contains(m.ty, test))
-                }
-                _ => false,
-            }
+        test(ty) || matches!(ty, Type::Array(_) | Type::Struct(_)) && self.has_part(ty, test)
+    }
+
+    #[inline(never)]
+    fn has_part(&self, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
+        match ty {
+            Type::Array(id) => self.contains(self.arrays[id].element, test),
+            Type::Struct(id) => self.structs[id].members.iter().any(|m| self.contains(m.ty, test)),
+            _ => false,
+        }
     }
 
     /// Whether values of the type are handles that cannot be copied or computed with.
+    #[inline]
     pub fn is_opaque(&self, ty: Type) -> bool {
         match ty {
             Type::Image(_) | Type::Sampler { .. } | Type::Opaque(_) => true,
@@ -286,10 +291,12 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn contains_opaque(&self, ty: Type) -> bool {
         self.contains(ty, &|ty| self.is_opaque(ty))
     }
 
+    #[inline]
     pub fn contains_unsized(&self, ty: Type) -> bool {
         self.contains(ty, &|ty| self.as_array(ty).is_some_and(|a| a.length == Length::Unsized))
     }
