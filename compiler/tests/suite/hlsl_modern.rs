@@ -140,3 +140,16 @@ fn an_instance_is_typed_once_for_all_its_callers() {
     project.compile("a.hlsl", &pixel()).module.unwrap();
     assert_eq!(project.session.take_query_runs()["typed"], 1);
 }
+
+#[test]
+fn the_example_of_the_manual_compiles() {
+    let page = include_str!("../../../docs/hlsl.md");
+    let example = page.split("```").find_map(|block| block.strip_prefix("hlsl")).unwrap();
+    check_with(example, &pixel());
+}
+
+#[test]
+fn a_namespace_must_end() {
+    check("namespace open { // error: unclosed_namespace");
+    assert_eq!(result("namespace a { struct Buffer { int n; }; int f() { Buffer b = {2}; return b.n; } } Buffer<int> b;", "return a::f();"), 2);
+}

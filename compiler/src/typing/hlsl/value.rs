@@ -55,9 +55,19 @@ impl std::ops::Index<Value> for Checker<'_> {
 }
 
 impl Checker<'_> {
+    /// glslang computes the `min16` types in full.
+    #[inline]
+    pub fn precision(&self, ty: Ty) -> Precision {
+        match ty {
+            Ty::Numeric(it, _) if it.is_relaxed && !self.follows_glslang() => Precision::Medium,
+            Ty::Array(_) => self.precision(self.tables.innermost(ty)),
+            _ => Precision::None,
+        }
+    }
+
     #[inline]
     pub fn add_held(&mut self, kind: ExprKind, ty: Ty, held: Type, flags: Flags) -> Value {
-        let expr = Expr { kind, ty: held, precision: Precision::None, flags, token: self.token };
+        let expr = Expr { kind, ty: held, precision: self.precision(ty), flags, token: self.token };
         Value { id: self.out.body.exprs.push(expr), ty }
     }
 
@@ -111,7 +121,8 @@ impl Checker<'_> {
     }
 
     pub fn new_local(&mut self, name: Symbol, ty: Ty, flags: Flags) -> LocalId {
-        let qualifiers = Qualifiers { flags, ..Qualifiers::default() };
+        let qualifiers =
+            Qualifiers { flags, precision: self.precision(ty), ..Qualifiers::default() };
         self.local_types.push(ty);
         let local = Local { name, ty: self.held(ty), qualifiers, token: self.token };
         self.out.body.locals.push(local)
@@ -197,7 +208,10 @@ impl Checker<'_> {
             true,
             self.token,
         ) {
-            Some(id) => Value { id, ty },
+            Some(id) => {
+                self.out.body.exprs[id].precision = self.precision(ty);
+                Value { id, ty }
+            }
             None => self.fail(problems::value_too_large(MAX_COMPONENTS)),
         }
     }

@@ -7,7 +7,7 @@ use crate::hlsl::types::{Component, Shape, Ty};
 use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
 use crate::tree::{self, Binding, Body, Signature};
-use crate::types::{Constant, Flags, Precision, Qualifiers};
+use crate::types::{Constant, Flags, Qualifiers};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::{Task, problems};
 
@@ -261,13 +261,17 @@ impl<'a> Checker<'a> {
             this.into_iter().chain(function.parameters.iter().map(|it| (it.ty, it.io.words)));
         let parameter = |(ty, words)| tree::Parameter {
             ty: self.held(ty),
-            qualifiers: Qualifiers { flags: parameter_flags(words), ..Qualifiers::default() },
+            qualifiers: Qualifiers {
+                flags: parameter_flags(words),
+                precision: self.precision(ty),
+                ..Qualifiers::default()
+            },
         };
         self.declarations.signatures.intern(Signature {
             name: self.symbol(&name),
             parameters: parameters.map(parameter).collect(),
             result: self.held(function.result),
-            result_precision: Precision::None,
+            result_precision: self.precision(function.result),
             instruction: None,
         })
     }

@@ -289,7 +289,8 @@ impl<'a> Checker<'a> {
         let value = value.filter(|_| !is_shared);
         let storage = if is_shared { StorageClass::Workgroup } else { StorageClass::Private };
         let mut variable = self.private_variable(it.name, it.ty, storage);
-        variable.qualifiers.flags = flags_of(it.words);
+        (variable.qualifiers.flags, variable.qualifiers.precision) =
+            (flags_of(it.words), self.precision(it.ty));
         variable.initializer = value.and_then(|value| self.constant_of(value));
         let computed = value.filter(|_| variable.initializer.is_none());
         let variable = self.add_variable(variable);
