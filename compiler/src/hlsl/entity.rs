@@ -1,12 +1,13 @@
 //! What a name can mean in HLSL. Entities are interned by content, so a user of a name depends on
 //! what it means and not on the text that declared it.
 
+use super::Tables;
 pub use super::io::Io;
 use super::template::{Deferred, Surroundings, Template};
 use super::types::Ty;
 use super::words::Words;
 use crate::base::{Id, Symbol};
-use crate::tree::{Signature, Variable};
+use crate::tree::{Binding, Signature, Variable};
 use crate::types::Constant;
 
 /// The name under which the block of loose uniforms, as it stands so far, is in scope.
@@ -15,9 +16,9 @@ pub const GLOBALS: &str = "$Global";
 /// The name under which each `using namespace` is in scope.
 pub const DIRECTIVES: &str = "using namespace";
 
-/// The name under which a definition asks for further ones: an [`Entity::Initial`], or a function
-/// that a template gave.
-pub const INSTANCES: &str = "template<>";
+/// The name under which a definition asks things of its unit: to follow [`Entity::Leads`], or to
+/// define an [`Entity::Initial`] or a function that a template gave.
+pub const REQUESTS: &str = "template<>";
 
 /// What the name of an overloaded operator starts with, and the name of a conversion.
 pub const OPERATOR: &str = "operator";
@@ -48,6 +49,7 @@ pub enum Entity {
     Type(Ty, Words),
     Function(Function),
     Template(Template),
+    Leads(Vec<Lead>),
     /// The constant that a static member starts with, which its declaration did not give.
     Initial(Ty, Id<Variable>, Constant),
     /// With its path, which ends in `::`.
@@ -57,6 +59,14 @@ pub enum Entity {
         scope: Symbol,
         target: Symbol,
     },
+}
+
+/// A definition that sees one name sees others too.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Lead {
+    /// None for every definition.
+    pub from: Option<Symbol>,
+    pub to: Vec<Symbol>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -111,6 +121,16 @@ impl Function {
         }
         if self.deferred.as_ref().is_some_and(|it| !it.has_body) {
             self.deferred.clone_from(&earlier.deferred);
+        }
+    }
+}
+
+impl Tables {
+    pub fn entity(&self, binding: Binding) -> Option<&Entity> {
+        if let Binding::Entity(index) = binding {
+            Some(&self.entities[Id::new(index as usize)])
+        } else {
+            None
         }
     }
 }

@@ -3,9 +3,11 @@
 //! A template is not typed where it stands. Its entity says where its text is and what surrounds
 //! that, and each definition that uses it reads the text again with the arguments in place.
 
+use super::Tables;
+use super::entity::Entity;
 use super::types::Ty;
 use super::words::Words;
-use crate::base::{Id, Symbol};
+use crate::base::{Id, Symbol, Symbols};
 use crate::tree::{Binding, Signature};
 use crate::types::Constant;
 use std::sync::Arc;
@@ -24,6 +26,12 @@ pub struct Known {
     pub templates: Vec<Symbol>,
     /// The path of the namespace that is open.
     pub namespace: Option<Symbol>,
+}
+
+impl Known {
+    pub fn is_empty(&self) -> bool {
+        self.types.is_empty() && self.templates.is_empty() && self.namespace.is_none()
+    }
 }
 
 /// The key of a syntax tree: an item, and what its parser was told.
@@ -76,4 +84,26 @@ pub struct Deferred {
     pub template: Template,
     pub arguments: Box<[Argument]>,
     pub has_body: bool,
+}
+
+impl Tables {
+    /// The names that code needs for where it stands, without spelling them.
+    pub fn needed_in(&self, symbols: &Symbols, place: &Surroundings) -> Vec<Symbol> {
+        let owner = symbols[place.path].strip_suffix("::").map(|key| symbols.intern(key));
+        let types = place.names.iter().filter_map(|it| match self.entity(it.1)? {
+            &Entity::Type(ty, _) => self.completion(ty),
+            _ => None,
+        });
+        owner
+            .into_iter()
+            .chain(place.within.map(|id| self.instances[id].template))
+            .chain(types)
+            .collect()
+    }
+
+    /// The name that gives the members of a struct which was only announced.
+    pub fn completion(&self, ty: Ty) -> Option<Symbol> {
+        let scope = self.as_record(ty).filter(|record| !record.is_complete)?.scope;
+        Some(scope.instance.map_or(scope.key, |id| self.instances[id].template))
+    }
 }

@@ -246,6 +246,11 @@ impl Ty {
         if let Ty::Numeric(_, shape) = self { Some(shape) } else { None }
     }
 
+    /// Whether it is a struct or an enum.
+    pub fn is_declared(self) -> bool {
+        matches!(self, Ty::Record(_) | Ty::Numeric(Component { enumeration: Some(_), .. }, _))
+    }
+
     /// The same shape with another component.
     pub fn with_component(self, component: Component) -> Ty {
         self.shape().map_or(self, |shape| Ty::Numeric(component, shape))

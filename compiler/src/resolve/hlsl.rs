@@ -8,19 +8,19 @@ use super::scope::Explain;
 use super::{Language, Resolved, SharedContext, Walk};
 use crate::base::{Id, Symbol};
 use crate::glsl::Extensions;
-use crate::hlsl::entity::{Entity, Function, GLOBALS, INSTANCES};
+use crate::hlsl::entity::{Entity, Function, GLOBALS, REQUESTS};
 use crate::hlsl::template::{Known, Origin};
 use crate::hlsl::{intrinsics, words};
 use crate::lex::Token;
 use crate::options::HlslOptions;
-use crate::parse::hlsl::syntax::{Declaration, Parsed};
+use crate::parse::hlsl::syntax::Parsed;
 use crate::parse::{parse_hlsl, parse_hlsl_again};
 use crate::preprocess::{Item, Preprocessed};
 use crate::source::Db;
 use crate::tree::Binding;
 use crate::typing::Typed;
 use crate::typing::glsl::{Dialect, Modes};
-use crate::typing::hlsl::{self, Context, Task, entity_of};
+use crate::typing::hlsl::{self, Context, Task};
 use entry::Entries;
 use indexmap::IndexMap;
 use reach::Reach;
@@ -65,9 +65,8 @@ struct HlslWalk<'db> {
     /// The last context that was interned, which most definitions have too.
     shared: Option<(Context, SharedContext<'db>)>,
     globals: Symbol,
+    request_name: Symbol,
     reach: Reach<'db>,
-    /// Those of the last part, for their memory.
-    names: Vec<Symbol>,
     types: FxHashSet<Symbol>,
     templates: FxHashSet<Symbol>,
     /// The types that have the name of a built-in one, each with its namespace.
@@ -82,7 +81,8 @@ impl<'db> HlslWalk<'db> {
     /// The definition sees the declarations of `names`, and no others.
     fn define(&mut self, index: u32, item: Item<'db>, names: &[Symbol], task: Task) -> &'db Typed {
         let (db, context) = (self.walk.db, Context { task, ..self.context });
-        self.shared.take_if(|shared| shared.0 != context);
+        let changing = |it: &Context| (it.task, it.known, it.row_major);
+        self.shared.take_if(|shared| changing(&shared.0) != changing(&context));
         let shared = self
             .shared
             .get_or_insert_with(|| (context, SharedContext::new(db, super::Context::Hlsl(context))))
@@ -92,9 +92,12 @@ impl<'db> HlslWalk<'db> {
         for &(name, binding) in &typed.declared {
             if name == self.globals {
                 self.walk.scope.supersede(name);
-            } else if &db.store().types.symbols[name] == INSTANCES {
+            } else if name == self.request_name {
                 self.walk.scope.supersede(name);
-                self.requests.entry(binding).or_insert(index);
+                match db.store().hlsl.entity(binding) {
+                    Some(Entity::Leads(leads)) => self.reach.follow(leads),
+                    _ => _ = self.requests.entry(binding).or_insert(index),
+                }
             }
         }
         typed
@@ -112,16 +115,10 @@ impl<'db> HlslWalk<'db> {
     ) {
         let part = &parsed.parts[part as usize];
         let own = &parsed.syntax.names[part.names.clone()];
-        let is_variable =
-            matches!(parsed.syntax.declarations[part.declaration], Declaration::Variables(_));
-        let mut names = std::mem::take(&mut self.names);
-        names.clear();
-        names.extend(own.iter().chain(is_variable.then_some(&self.globals)));
-        self.reach.extend(&mut names, around, &part.selected);
+        let reached = self.reach.from(own, around, &part.selected);
         self.context.known = origin.known;
-        let typed = self.define(index, Item::from_id(origin.item), &names, task);
-        (self.context.known, self.names) = (None, names);
-        self.reach.note(part, own, &typed.declared);
+        self.define(index, Item::from_id(origin.item), reached.as_deref().unwrap_or(own), task);
+        self.context.known = None;
     }
 
     fn path(&self) -> &'db str {
@@ -130,6 +127,9 @@ impl<'db> HlslWalk<'db> {
 
     /// What the parser must be told of the names in an item.
     fn known_in(&self, ambiguous: &Known) -> Option<Id<Known>> {
+        if ambiguous.is_empty() && self.namespaces.is_empty() && self.hiding.is_empty() {
+            return None;
+        }
         let among = |names: &[Symbol], set: &FxHashSet<Symbol>| -> Vec<Symbol> {
             names.iter().copied().filter(|name| set.contains(name)).collect()
         };
@@ -141,7 +141,7 @@ impl<'db> HlslWalk<'db> {
         known
             .types
             .extend(self.hiding.iter().filter(|it| self.path().starts_with(it.1)).map(|it| it.0));
-        (known != Known::default()).then(|| self.walk.db.store().hlsl.known.intern(known))
+        (!known.is_empty()).then(|| self.walk.db.store().hlsl.known.intern(known))
     }
 
     fn define_item(&mut self, index: u32, item: Item<'db>, entries: &mut Entries) {
@@ -161,9 +161,7 @@ impl<'db> HlslWalk<'db> {
                 Task::Part { index: at, is_entry: entries.note(symbols, index, parsed, part) };
             self.define_part(index, origin, parsed, at, &[], task);
         }
-        for &name in
-            parsed.declared.types.iter().filter(|&&name| words::find_type(&symbols[name]).is_some())
-        {
+        for &name in &parsed.hiding {
             let (path, member) =
                 (self.path(), symbols.intern(&format!("{}{}", self.path(), &symbols[name])));
             if !self.walk.scope.declarations(member).is_empty()
@@ -182,7 +180,7 @@ impl<'db> HlslWalk<'db> {
         while let Some((&request, &asker)) = self.requests.get_index(next) {
             next += 1;
             let Some(Entity::Function(Function { deferred: Some(deferred), signature, .. })) =
-                entity_of(tables, request)
+                tables.entity(request)
             else {
                 // The constant of a static is there before any initializer runs.
                 self.define(asker, Item::of(db, &[]), &[], Task::Instance(request));
@@ -198,7 +196,9 @@ impl<'db> HlslWalk<'db> {
                 return self.walk.report(index, &[(token, too_many_instances())]);
             }
             if defined.insert((signature, deferred.has_body)) {
-                let around = [self.reach.around(place), vec![template.name]].concat();
+                let around =
+                    [tables.needed_in(&db.store().types.symbols, place), vec![template.name]]
+                        .concat();
                 self.define_part(
                     index,
                     place.origin,
@@ -225,8 +225,8 @@ pub(super) fn resolve<'db>(
         context: Context { options, row_major: options.row_major, known: None, task },
         shared: None,
         globals: db.store().types.symbols.intern(GLOBALS),
-        names: Vec::new(),
-        reach: Reach::new(db.store()),
+        request_name: db.store().types.symbols.intern(REQUESTS),
+        reach: Reach::default(),
         types: FxHashSet::default(),
         templates: FxHashSet::default(),
         hiding: Vec::new(),

@@ -16,6 +16,7 @@ mod template;
 
 use crate::base::{Symbol, Symbols};
 use crate::hlsl::template::Known;
+use crate::hlsl::words;
 use crate::lex::Token;
 use syntax::{DeclarationId, Parsed, Part};
 
@@ -45,7 +46,13 @@ pub fn parse(symbols: &Symbols, tokens: &[Token], known: Known) -> Parsed {
     parser.members_of_namespace(false);
     parser.limit_heights();
     let State { parts, known: declared, .. } = parser.state;
-    Parsed { syntax: parser.out, parts, ambiguous: ambiguous_names(tokens), declared }
+    let hiding = declared
+        .types
+        .iter()
+        .copied()
+        .filter(|&it| words::find_type(&symbols[it]).is_some())
+        .collect();
+    Parsed { syntax: parser.out, parts, ambiguous: ambiguous_names(tokens), declared, hiding }
 }
 
 /// It goes by the tokens, since a wrong reading may not have come to all of them.
@@ -53,22 +60,20 @@ fn ambiguous_names(tokens: &[Token]) -> Known {
     let mut found = Known::default();
     let is_sign =
         |token| matches!(token, Token::PLUS | Token::MINUS | Token::INCREMENT | Token::DECREMENT);
-    for (at, name) in tokens.iter().enumerate().filter(|(_, token)| token.is_name()) {
-        let list = match (&tokens[..at], &tokens[at + 1..]) {
-            (before, [Token::LESS, ..]) => {
-                if let [.., Token::OPEN_PAREN | Token::SCOPE] = before {
-                    add(&mut found.types, name.symbol());
-                }
-                &mut found.templates
-            }
-            ([.., Token::OPEN_PAREN | Token::SCOPE], &[Token::CLOSE_PAREN, next, ..])
-                if is_sign(next) =>
-            {
-                &mut found.types
-            }
-            _ => continue,
-        };
-        add(list, name.symbol());
+    let signs =
+        tokens.iter().enumerate().filter(|it| matches!(*it.1, Token::LESS | Token::CLOSE_PAREN));
+    for (at, &sign) in signs {
+        let [before @ .., name] = &tokens[..at] else { continue };
+        if name.is_name() && sign == Token::LESS {
+            add(&mut found.templates, name.symbol());
+        }
+        let may_end_cast = sign == Token::LESS || tokens.get(at + 1).is_some_and(|&it| is_sign(it));
+        if name.is_name()
+            && may_end_cast
+            && matches!(before, [.., Token::OPEN_PAREN | Token::SCOPE])
+        {
+            add(&mut found.types, name.symbol());
+        }
     }
     found
 }

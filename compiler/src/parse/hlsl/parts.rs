@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::syntax::{Declaration, DeclarationId, Name, Part};
+use crate::hlsl::entity::GLOBALS;
 use crate::lex::Token;
 use crate::parse::parser::{NESTED, Rules};
 use crate::parse::problems;
@@ -70,6 +71,9 @@ impl Parser<'_> {
         let mut later = take(&mut self.state.later);
         if matches!(declaration, Declaration::Broken(_)) {
             later.clear();
+        }
+        if matches!(declaration, Declaration::Variables(_)) {
+            self.out.names.push(self.symbols.intern(GLOBALS));
         }
         let part = Part {
             declaration: self.add_declaration(declaration),

@@ -44,8 +44,13 @@ impl Parser<'_> {
 
     /// The index after the arguments that follow the name at `name`, if any do. A `>>` that closes
     /// them with its first half is not passed.
+    #[inline]
     pub fn after_arguments(&self, name: usize) -> Option<usize> {
-        (self.token_at(name + 1) == Token::LESS && self.is_template(name)).then_some(())?;
+        (self.token_at(name + 1) == Token::LESS).then(|| self.after_angles(name))?
+    }
+
+    fn after_angles(&self, name: usize) -> Option<usize> {
+        self.is_template(name).then_some(())?;
         let (mut angles, mut brackets) = (1, 0);
         for at in name + 2..name + MAX_ARGUMENT_TOKENS {
             match self.token_at(at) {
@@ -67,6 +72,7 @@ impl Parser<'_> {
     }
 
     /// The index after the path that starts at `at`.
+    #[inline]
     pub fn after_path(&self, mut at: usize) -> usize {
         loop {
             if self.token_at(at) == Token::SCOPE {
@@ -79,6 +85,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline]
     pub fn starts_path(&self, at: usize) -> bool {
         self.token_at(at).is_name() || self.token_at(at) == Token::SCOPE
     }

@@ -69,6 +69,7 @@ impl Rules<Hlsl> for Parser<'_> {
         let kind = match self.token {
             Token::OPEN_PAREN => return self.parenthesized(),
             _ if self.is_stuck || !self.starts_path(self.at) => self.literal(),
+            _ if self.is_variable() => ExprKind::Name(self.name().symbol),
             _ if self.is_constructor() => {
                 ExprKind::Construct(self.type_specifier(), self.arguments())
             }
@@ -105,6 +106,16 @@ impl Rules<Hlsl> for Parser<'_> {
 }
 
 impl Parser<'_> {
+    /// Whether the name here is all of an operand, as most are.
+    #[inline]
+    fn is_variable(&self) -> bool {
+        let next = self.peek(1);
+        self.token.is_name()
+            && !matches!(next, Token::OPEN_PAREN | Token::LESS | Token::SCOPE)
+            && !next.is_name()
+            && self.word() != OPERATOR
+    }
+
     #[inline]
     fn is_constructor(&self) -> bool {
         match self.peek(1) {

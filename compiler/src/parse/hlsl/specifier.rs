@@ -22,7 +22,7 @@ impl<'a> Parser<'a> {
     /// the shader's own may hide an object.
     pub fn builtin_at(&self, at: usize) -> Option<(Builtin, usize)> {
         let (first, word) = (self.token_at(at), self.text_of(self.token_at(at)));
-        if word == "vk" && self.token_at(at + 1) == Token::SCOPE {
+        if self.token_at(at + 1) == Token::SCOPE && word == "vk" {
             let name = format!("vk::{}", self.text_of(self.token_at(at + 2)));
             return Some((words::find_type(&name)?, at + 2));
         }

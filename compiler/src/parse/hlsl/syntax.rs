@@ -53,6 +53,8 @@ pub struct Parsed {
     pub ambiguous: Known,
     /// The types and templates that later items may name, and the namespace that it opens for them.
     pub declared: Known,
+    /// Those of its types that have the name of a built-in one.
+    pub hiding: Vec<Symbol>,
 }
 
 /// What is typed on its own.

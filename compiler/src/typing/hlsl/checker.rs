@@ -10,7 +10,7 @@ use crate::db::Store;
 use crate::hlsl::Tables;
 use crate::hlsl::entity::{Entity, Function};
 use crate::hlsl::template::{Origin, Surroundings};
-use crate::hlsl::types::Ty;
+use crate::hlsl::types::{Shape, Ty};
 use crate::options::{Conventions, HlslVersion, Stage};
 use crate::parse::hlsl::syntax::{Parsed, Syntax};
 use crate::tree::{Binding, Declarations, ExprId, Restriction, Stmt, StmtKind, Variable};
@@ -62,11 +62,7 @@ pub(super) struct Checker<'a> {
 }
 
 pub fn entity_of(tables: &Tables, binding: Binding) -> Option<&Entity> {
-    if let Binding::Entity(index) = binding {
-        Some(&tables.entities[Id::new(index as usize)])
-    } else {
-        None
-    }
+    tables.entity(binding)
 }
 
 /// Types one definition, given the declarations of the names in it and in the templates it reaches.
@@ -116,6 +112,7 @@ pub fn check<'a>(
     };
     visible.iter().for_each(|&(name, binding)| checker.show_name(name, binding));
     checker.perform(context.task);
+    checker.add_leads();
     let Checker { mut out, statements, is_precise, budget, .. } = checker;
     out.problems.extend(budget.problems);
     out.body.statements = statements;
@@ -184,7 +181,11 @@ impl<'a> Checker<'a> {
 
     #[inline]
     pub fn held(&self, ty: Ty) -> Type {
-        self.tables.held_as(self.types, ty)
+        match ty {
+            Ty::Numeric(component, Shape::Scalar) => Type::Scalar(component.scalar),
+            Ty::Numeric(component, Shape::Vector(width)) => Type::vector(component.scalar, width),
+            _ => self.tables.held_as(self.types, ty),
+        }
     }
 
     pub fn follows_glslang(&self) -> bool {

@@ -113,6 +113,10 @@ impl Checker<'_> {
         if value.ty == to {
             return self.load(value);
         }
+        self.convert(value, to)
+    }
+
+    fn convert(&mut self, value: Value, to: Ty) -> Value {
         let Some(cost) = self.conversion_cost(value.ty, to) else {
             return self.mismatch(value.ty, to);
         };

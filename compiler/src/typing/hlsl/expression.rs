@@ -108,6 +108,9 @@ impl Checker<'_> {
     pub fn value(&mut self, id: s::ExprId) -> Value {
         self.sequenced(|checker| {
             let value = checker.expr(id);
+            if checker.is_plain(value) {
+                return value;
+            }
             checker.at(checker[value].token, |checker| checker.load(value))
         })
     }

@@ -2,14 +2,13 @@
 //!
 //! A member of a namespace, a struct or an enum is a global whose name has its path.
 
-use super::checker::{Checker, entity_of};
+use super::checker::Checker;
 use super::problems;
 use super::value::Value;
 use crate::base::Symbol;
 use crate::hlsl::entity::{Entity, Function};
 use crate::hlsl::template::Argument;
 use crate::hlsl::types::Ty;
-use crate::hlsl::{intrinsics, words};
 use crate::parse::hlsl::syntax::{self as s, Name};
 use crate::tree::Binding;
 use smallvec::{SmallVec, smallvec};
@@ -59,7 +58,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn entity(&self, binding: Binding) -> Option<&'a Entity> {
-        entity_of(self.tables, binding)
+        self.tables.entity(binding)
     }
 
     pub fn intern(&self, entity: Entity) -> Binding {
@@ -148,8 +147,8 @@ impl<'a> Checker<'a> {
         if self.is_foreign {
             return self.fail(problem);
         }
+        // The unit goes on to all other names.
         let known = self.locals.names().chain(self.globals.names()).map(|known| self.text(known));
-        let known = known.chain(intrinsics::names().chain(words::names()).map(|name| name as &str));
         let problem = problem.suggesting(self.text(name), known);
         self.out.unknown_names.push((self.token, name));
         self.locals.add(name, Binding::Error);
@@ -169,14 +168,15 @@ impl<'a> Checker<'a> {
     pub fn find(&mut self, name: Symbol) -> Found {
         let (mut bindings, text) = (self.locals.all(name).collect::<Bindings>(), self.text(name));
         let captured = self.here.names.iter().rev().find(|it| it.0 == name);
-        match (captured, text.split_once(':')) {
+        let colon = text.bytes().position(|byte| byte == b':');
+        match (captured, colon.map(|at| (&text[..at], &text[at + 2..]))) {
             (Some(&(_, binding)), _) => bindings.push(binding),
             (_, Some((first, rest))) => {
                 let owner = match first {
                     "" => smallvec![self.intern(Entity::Namespace(self.symbol("")))],
                     _ => self.find(self.symbol(first)).bindings,
                 };
-                bindings.extend(self.follow_path(owner, &rest[1..]));
+                bindings.extend(self.follow_path(owner, rest));
             }
             _ if self.path().is_empty() && self.directives.is_empty() => {
                 bindings.extend(self.globals.all(name))

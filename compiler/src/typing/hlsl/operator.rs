@@ -97,6 +97,10 @@ impl Checker<'_> {
     /// Converts an operand. The tree's operators spread a scalar themselves.
     fn operand(&mut self, value: Value, ty: Ty, is_native: bool) -> Value {
         match (value.ty, ty.component()) {
+            (own, _) if own == ty => self.load(value),
+            (Ty::Numeric(own, Shape::Scalar), Some(component)) if is_native && own == component => {
+                self.load(value)
+            }
             (Ty::Numeric(_, Shape::Scalar), Some(component)) if is_native => {
                 self.with_component(value, component)
             }

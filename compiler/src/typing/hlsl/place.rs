@@ -46,8 +46,23 @@ impl<'a> Checker<'a> {
 
     #[inline]
     pub fn virtual_of(&self, value: Value) -> Option<Virtual> {
+        self.may_be_virtual(value).then(|| self.meaning_of(value))?
+    }
+
+    #[inline]
+    fn may_be_virtual(&self, value: Value) -> bool {
         matches!(self[value].kind, ExprKind::Error)
-            .then(|| self.virtuals.get(&value.id).cloned())?
+    }
+
+    #[cold]
+    fn meaning_of(&self, value: Value) -> Option<Virtual> {
+        self.virtuals.get(&value.id).cloned()
+    }
+
+    /// Whether loading it changes nothing, as holds for most values.
+    #[inline]
+    pub fn is_plain(&self, value: Value) -> bool {
+        matches!(value.ty, Ty::Numeric(..)) && !self.may_be_virtual(value)
     }
 
     pub fn virtual_part(&mut self, whole: Value, index: u32) -> Option<Value> {
@@ -98,6 +113,11 @@ impl<'a> Checker<'a> {
     /// An expression in place of a placeholder. A resource stays the variable that it is.
     #[inline]
     pub fn read(&mut self, value: Value) -> Value {
+        if self.may_be_virtual(value) { self.read_virtual(value) } else { value }
+    }
+
+    #[cold]
+    fn read_virtual(&mut self, value: Value) -> Value {
         match self.virtual_of(value) {
             None => value,
             Some(Virtual::Bundle(_) | Virtual::Run(..)) => self.load_parts(value),
@@ -116,6 +136,10 @@ impl<'a> Checker<'a> {
     /// A value that can be stored and passed: resources become handles.
     #[inline]
     pub fn load(&mut self, value: Value) -> Value {
+        if self.is_plain(value) { value } else { self.load_other(value) }
+    }
+
+    fn load_other(&mut self, value: Value) -> Value {
         let value = self.read(value);
         match value.ty {
             Ty::Array(_) if self.tables.is_resource_table(value.ty) => {

@@ -41,8 +41,13 @@ pub(super) fn any_error(values: &[Value]) -> bool {
     values.iter().any(|value| value.ty == Ty::Error)
 }
 
+#[inline]
 fn ids(values: &[Value]) -> SmallVec<[ExprId; 8]> {
-    values.iter().map(|value| value.id).collect()
+    match *values {
+        [a] => SmallVec::from_slice(&[a.id]),
+        [a, b] => SmallVec::from_slice(&[a.id, b.id]),
+        _ => values.iter().map(|value| value.id).collect(),
+    }
 }
 
 impl std::ops::Index<Value> for Checker<'_> {
@@ -58,11 +63,9 @@ impl Checker<'_> {
     /// glslang computes the `min16` types in full.
     #[inline]
     pub fn precision(&self, ty: Ty) -> Precision {
-        match ty {
-            Ty::Numeric(it, _) if it.is_relaxed && !self.follows_glslang() => Precision::Medium,
-            Ty::Array(_) => self.precision(self.tables.innermost(ty)),
-            _ => Precision::None,
-        }
+        let element = if let Ty::Array(_) = ty { self.tables.innermost(ty) } else { ty };
+        let is_relaxed = element.component().is_some_and(|it| it.is_relaxed);
+        if is_relaxed && !self.follows_glslang() { Precision::Medium } else { Precision::None }
     }
 
     #[inline]
@@ -128,6 +131,7 @@ impl Checker<'_> {
         self.out.body.locals.push(local)
     }
 
+    #[inline]
     pub fn use_local(&mut self, id: LocalId) -> Value {
         let local = &self.out.body.locals[id];
         self.add_held(
@@ -160,9 +164,10 @@ impl Checker<'_> {
     pub fn sequenced(&mut self, build: impl FnOnce(&mut Self) -> Value) -> Value {
         let start = self.effects.len();
         let value = build(self);
-        if self.effects.len() == start {
-            return value;
-        }
+        if self.effects.len() == start { value } else { self.after_effects(start, value) }
+    }
+
+    fn after_effects(&mut self, start: usize, value: Value) -> Value {
         let (value, effects) = (self.load(value), self.effects.split_off(start));
         let effects = self.joined(&effects);
         let kind = ExprKind::Comma(effects, value.id);
@@ -226,6 +231,9 @@ impl Checker<'_> {
 
     /// One instruction: a constant if it can be one.
     pub fn instruction(&mut self, it: &'static Instruction, ty: Ty, operands: &[Value]) -> Value {
+        if operands.iter().any(|&operand| self.constant_of(operand).is_none()) {
+            return self.intrinsic(Intrinsic::Instruction(it), ty, operands);
+        }
         let known = |&operand: &Value| {
             Some((self[operand].ty, self.types.components(self.constant_of(operand)?)?))
         };

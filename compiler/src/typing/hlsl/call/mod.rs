@@ -28,14 +28,22 @@ impl<'a> Checker<'a> {
             Callee::Name(name) => self.find(name),
             Callee::Path(path) => self.find_path(path),
         };
-        if let Some(object) = self.called_object(&found) {
+        let row = intrinsics::find(self.text(found.name));
+        if let Some(row) = row.filter(|_| found.bindings.is_empty()) {
+            let (template, arguments) = (found.arguments.unwrap_or_default(), self.arguments(list));
+            return if any_error(&arguments) {
+                self.hole()
+            } else {
+                self.builtin_function(row, &template, &arguments)
+            };
+        }
+        if let Some(object) = row.is_none().then(|| self.called_object(&found)).flatten() {
             return self.call_value(object, list);
         }
         // A local that is named like a function does not hide it, as in `float step = step(a, b)`.
         let local = found.bindings.first().copied().filter(|it| matches!(it, Binding::Local(_)));
         found.bindings.retain(|binding| !matches!(binding, Binding::Local(_)));
-        let (row, first) =
-            (intrinsics::find(self.text(found.name)), found.bindings.first().copied());
+        let first = found.bindings.first().copied();
         if row.is_none() {
             found = self.or_predeclared(found);
         }
@@ -47,7 +55,9 @@ impl<'a> Checker<'a> {
         if first == Some(Binding::Error) || any_error(&arguments) {
             return self.hole();
         }
-        self.add_associated(&mut found, &arguments);
+        if arguments.iter().any(|it| it.ty.is_declared()) {
+            self.add_associated(&mut found, &arguments);
+        }
         let candidates = self.candidates(&found, &arguments);
         let choice = self.choose(&candidates, &arguments);
         let is_exact = choice.as_ref().is_some_and(|choice| choice.cost == 0);
@@ -80,8 +90,7 @@ impl<'a> Checker<'a> {
         };
         let is_alone = !self.has_functions(found)
             && found.bindings.iter().all(|&it| self.as_type(it).is_none());
-        (is_object && is_alone && intrinsics::find(self.text(found.name)).is_none())
-            .then(|| self.found_value(found))
+        (is_object && is_alone).then(|| self.found_value(found))
     }
 
     fn has_functions(&self, found: &Found) -> bool {
@@ -165,7 +174,7 @@ impl<'a> Checker<'a> {
     /// The call of the method or function that overloads an operator, if one does.
     #[inline]
     pub(super) fn overloaded(&mut self, sign: &str, operands: &[Value]) -> Option<Value> {
-        operands.iter().any(|it| self.tables.scope_of(it.ty).is_some()).then_some(())?;
+        operands.iter().any(|it| it.ty.is_declared()).then_some(())?;
         self.call_operator(sign, operands)
     }
 

@@ -40,15 +40,20 @@ impl<'a> Checker<'a> {
             self.functions_in(found.bindings.iter().copied().filter(|_| found.arguments.is_none()));
         // A template sees functions that follow it only through the types of its arguments.
         if let Some(earlier) = &self.here.functions
-            && arguments.iter().all(|it| self.tables.scope_of(it.ty).is_none())
+            && arguments.iter().all(|it| !it.ty.is_declared())
         {
             plain.retain(|it| it.is_member || earlier.contains(&it.signature));
         }
-        let plain =
-            plain.into_iter().map(|function| Candidate { function, rank: Candidate::PLAIN });
-        plain
-            .chain(self.function_instances(&found.bindings, found.arguments.as_deref(), arguments))
-            .collect()
+        let mut candidates: SmallVec<_> =
+            plain.iter().map(|&function| Candidate { function, rank: Candidate::PLAIN }).collect();
+        if candidates.len() < found.bindings.len() {
+            candidates.extend(self.function_instances(
+                &found.bindings,
+                found.arguments.as_deref(),
+                arguments,
+            ));
+        }
+        candidates
     }
 
     fn call_cost(&mut self, function: &Function, arguments: &[Value]) -> Option<u64> {
@@ -56,13 +61,17 @@ impl<'a> Checker<'a> {
         omitted.iter().all(|parameter| parameter.default.is_some()).then_some(())?;
         let mut cost = 0;
         for (parameter, argument) in function.parameters.iter().zip(arguments) {
-            let (given, wanted) = (argument.ty, parameter.ty);
-            let is_base = given != wanted && self.tables.way_to_base(given, wanted).is_some();
-            let outward = if is_base { (given, wanted) } else { (wanted, given) };
-            for (direction, (from, to)) in [(Words::IN, (given, wanted)), (Words::OUT, outward)] {
-                if parameter.io.words.contains(direction) {
-                    cost += u64::from(self.conversion_cost(from, to)?);
-                }
+            let (given, wanted, words) = (argument.ty, parameter.ty, parameter.io.words);
+            if given == wanted {
+                continue;
+            }
+            // A struct is written in its base, with no conversion back.
+            let is_base = self.tables.way_to_base(given, wanted).is_some();
+            if words.contains(Words::IN) || is_base {
+                cost += u64::from(self.conversion_cost(given, wanted)?);
+            }
+            if words.contains(Words::OUT) && !is_base {
+                cost += u64::from(self.conversion_cost(wanted, given)?);
             }
         }
         Some(cost)

@@ -2,7 +2,7 @@
 //! definition of its own.
 
 use super::deduce::Deduction;
-use crate::hlsl::entity::{Entity, Function, INSTANCES};
+use crate::hlsl::entity::{Entity, Function, REQUESTS};
 use crate::hlsl::template::{Argument, Deferred, Template};
 use crate::parse::hlsl::syntax as s;
 use crate::tree::Binding;
@@ -147,9 +147,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Has the unit add a definition.
+    /// Asks something of the unit.
     pub(in crate::typing::hlsl) fn ask_for(&mut self, entity: Entity) {
-        let request = (self.symbol(INSTANCES), self.intern(entity));
+        let request = (self.symbol(REQUESTS), self.intern(entity));
         if !self.out.declared.contains(&request) {
             self.out.declared.push(request);
         }
@@ -177,6 +177,7 @@ impl<'a> Checker<'a> {
         self.token = syntax.name.token;
         place.within.inspect(|&instance| self.instantiate_again(instance));
         if deferred.has_body {
+            self.here.part = place.part;
             self.stand_in(place.clone(), |checker| checker.function_body(function, syntax));
             let note = format!("in `{}`", self.text(function.name));
             return self.out.problems.iter_mut().for_each(|found| found.1.notes.push(note.clone()));

@@ -4,6 +4,7 @@ mod argument;
 mod deduce;
 mod function;
 mod instance;
+mod leads;
 
 pub(super) use argument::Operand;
 
