@@ -23,7 +23,11 @@ int which(Derived it) { return 2; }
 void reset(inout Base it) { it.a = -1; }
 
 struct Outer {
-    struct Inner { int n; int twice() { return 2 * n; } } inner;
+    struct Inner {
+        int n;
+        int twice() { return 2 * n; }
+        int plus(Outer other) { return n + other.late(); }
+    } inner;
     static int shared_count;
     static const int LATE;
     int late() { return LATE; }
@@ -49,5 +53,5 @@ void main() {
     outer.shared_count++;
     int sized[Outer::LATE];
     put(outer.inner.twice()); put(Outer::shared_count); put(outer.late()); // = 8, 6, 6
-    put(unnamed.next()); // = 2
+    put(outer.inner.plus(outer)); put(unnamed.next()); // = 10, 2
 }

@@ -34,6 +34,7 @@ void main() {
         default:
             put(unset); // = 2
     }
+    while (const int left = 3 - at++) put(left); // = 2, 1
     put(total()); // = 7
     Switches s = Switches();
     s.on = inputs[0];

@@ -139,6 +139,7 @@ fn a_name_in_parentheses_is_a_cast_only_if_it_is_a_type() {
 fn literals_have_their_values() {
     assert_eq!(result("", "return 0b101 + 010 + 'a' + 2.xx.y;"), 112);
     assert_eq!(result("", "double d = -0.1; return d == -0.1l && d != -0.1f;"), 1);
+    check("static const string joined = \"a\" \"b\"; static uint64_t n = 1llu + 2lu;");
     check("static int n = 0b12; // error: bad_number");
 }
 

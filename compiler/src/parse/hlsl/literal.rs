@@ -8,7 +8,7 @@ use crate::parse::problems as common;
 use crate::types::{Scalar, arithmetic};
 
 /// Each suffix with the type that it gives an integer, and a real number.
-const SUFFIXES: [(&str, Option<Scalar>, Option<Scalar>); 9] = [
+const SUFFIXES: [(&str, Option<Scalar>, Option<Scalar>); 11] = [
     ("", Some(Scalar::I32), Some(Scalar::F32)),
     ("f", Some(Scalar::F32), Some(Scalar::F32)),
     ("h", Some(Scalar::F16), Some(Scalar::F16)),
@@ -16,6 +16,8 @@ const SUFFIXES: [(&str, Option<Scalar>, Option<Scalar>); 9] = [
     ("lf", None, Some(Scalar::F64)),
     ("u", Some(Scalar::U32), None),
     ("ul", Some(Scalar::U32), None),
+    ("lu", Some(Scalar::U32), None),
+    ("llu", Some(Scalar::U64), None),
     ("ll", Some(Scalar::I64), None),
     ("ull", Some(Scalar::U64), None),
 ];
@@ -36,22 +38,29 @@ impl Parser<'_> {
                 None => number(text),
             },
             _ if text == "'" => return self.character(),
-            first => match first.string(self.symbols).filter(|text| text.len() <= MAX_TOKEN_LENGTH)
-            {
-                Some(escaped) => unescape(escaped)
-                    .map(|text| ExprKind::String(self.symbols.intern(&text)))
-                    .ok_or_else(|| common::bad_escape().into()),
-                None => {
-                    self.expected("an expression");
-                    Ok(ExprKind::Error)
-                }
-            },
+            _ => self.string(),
         };
         self.advance();
         literal.unwrap_or_else(|problem| {
             self.report(token, *problem);
             ExprKind::Error
         })
+    }
+
+    /// Strings in a row are one. It stops at the last.
+    fn string(&mut self) -> Result<ExprKind, Box<Problem>> {
+        let mut text = String::new();
+        while let Some(escaped) =
+            self.token.string(self.symbols).filter(|it| it.len() <= MAX_TOKEN_LENGTH)
+        {
+            text += &unescape(escaped).ok_or_else(common::bad_escape)?;
+            if self.peek(1).string(self.symbols).is_none() {
+                return Ok(ExprKind::String(self.symbols.intern(&text)));
+            }
+            self.advance();
+        }
+        self.expected("an expression");
+        Ok(ExprKind::Error)
     }
 
     /// The lexer knows no character literals, so this is several tokens.

@@ -12,7 +12,7 @@ use crate::hlsl::entity::{Entity, Function};
 use crate::hlsl::template::{Origin, Surroundings};
 use crate::hlsl::types::{Shape, Ty};
 use crate::options::{Conventions, HlslVersion, Stage};
-use crate::parse::hlsl::syntax::{Parsed, Syntax};
+use crate::parse::hlsl::syntax::{self as s, Parsed, Syntax};
 use crate::tree::{Binding, Declarations, ExprId, Restriction, Stmt, StmtKind, Variable};
 use crate::types::{Type, Types};
 use crate::typing::Typed;
@@ -41,6 +41,9 @@ pub(super) struct Checker<'a> {
     pub local_types: Vec<Ty>,
     /// Locals that have outlived their `for`, whose names may be declared again.
     pub loop_variables: Vec<Binding>,
+    /// While a struct is being declared, its methods and those of the structs in it, each with its
+    /// path. They wait for it, since they may name it.
+    pub methods: Option<Vec<(Symbol, s::DeclarationId, &'a s::Function)>>,
     /// The function whose body is being typed.
     pub function: Option<&'a Function>,
     /// The token that new expressions and problems belong to.
@@ -97,6 +100,7 @@ pub fn check<'a>(
         locals: Scopes::default(),
         local_types: Vec::new(),
         loop_variables: Vec::new(),
+        methods: None,
         function: None,
         token: 0,
         statements: Vec::new(),

@@ -68,7 +68,11 @@ impl Checker<'_> {
                     self.conversion_cost(a.element, b.element).filter(|_| is_alike)? + SAME_STORAGE,
                 )
             }
-            _ if self.contents_type(from) == Some(to) => Some(SAME_STORAGE),
+            _ if let Some(way) =
+                self.contents_type(from).and_then(|it| self.tables.way_to_base(it, to)) =>
+            {
+                Some(SAME_STORAGE + NARROWING * way.len() as u32)
+            }
             (Ty::Object(_), _) => self.object_conversion_cost(from, to),
             _ => None,
         }

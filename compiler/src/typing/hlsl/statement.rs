@@ -2,6 +2,7 @@
 
 use super::checker::Checker;
 use super::problems;
+use super::value::Value;
 use crate::base::{List, Symbol};
 use crate::hlsl::types::Ty;
 use crate::options::{HlslVersion, Stage};
@@ -160,17 +161,23 @@ impl<'a> Checker<'a> {
 
     /// `while (T x = ...)` declares `x` before the loop and assigns it at each test.
     fn loop_condition(&mut self, id: s::StmtId) -> Option<ExprId> {
-        if let s::StmtKind::Expr(condition) = self.syntax.stmts[id].kind {
-            return Some(self.condition(condition));
-        }
-        let Some(Stmt { kind: StmtKind::Declare(local, Some(value)), .. }) =
-            self.collect(|checker| checker.statement(id, &[])).pop()
-        else {
-            return Some(self.fail(problems::unsupported("a constant declared in a condition")).id);
+        let name = match &self.syntax.stmts[id].kind {
+            &s::StmtKind::Expr(condition) => return Some(self.condition(condition)),
+            s::StmtKind::Declaration(it) if let s::Declaration::Variables(list) = &**it => {
+                list.declarators.first()?.name
+            }
+            _ => return None,
         };
-        let variable = self.use_local(local);
-        let assignment = self.store(variable, super::value::Value { id: value, ..variable });
-        Some(self.truth(assignment).id)
+        let mut statements = self.collect(|checker| checker.statement(id, &[]));
+        let found = self.find(name.symbol);
+        let mut variable = self.found_value(&found);
+        if let [Stmt { kind: StmtKind::Declare(_, value), .. }] = &mut statements[..]
+            && let Some(id) = value.take()
+        {
+            variable = self.store(variable, Value { id, ..variable });
+        }
+        self.statements.extend(statements);
+        Some(self.truth(variable).id)
     }
 
     fn switch(

@@ -146,21 +146,31 @@ impl<'a> Checker<'a> {
         definition: &'a s::Struct,
         members: &[s::DeclarationId],
     ) -> Ty {
-        let key = announced.scope.key;
-        self.in_path(path, |checker| {
+        let (key, is_outermost) = (announced.scope.key, self.methods.is_none());
+        self.methods.get_or_insert_default();
+        let ty = self.in_path(path, |checker| {
             let (ty, rest) = checker.fields(announced, definition, members);
             checker.bind_global(key, checker.type_binding(ty));
             for id in rest {
                 match &checker.syntax.declarations[id] {
-                    s::Declaration::Function(method) => _ = checker.declare_function(id, method),
-                    s::Declaration::Variables(statics) => {
-                        checker.each_declarator(statics, Self::announce_static)
+                    s::Declaration::Function(it) if it.is_deferred => {
+                        _ = checker.declare_function(id, it)
+                    }
+                    s::Declaration::Function(it) => {
+                        checker.methods.get_or_insert_default().push((checker.here.path, id, it))
+                    }
+                    s::Declaration::Variables(it) => {
+                        checker.each_declarator(it, Self::announce_static)
                     }
                     _ => {}
                 }
             }
             ty
-        })
+        });
+        for (path, id, method) in self.methods.take_if(|_| is_outermost).into_iter().flatten() {
+            self.in_path(self.text(path), |checker| checker.declare_function(id, method));
+        }
+        ty
     }
 
     /// Its value may follow, outside the struct.
