@@ -11,13 +11,11 @@
 //!
 //! A program that needs no files, projects or watching can depend on the [`compiler`] crate alone.
 
-// The modules are listed so that each imports only from earlier ones.
-
 pub use api::{Files, Project, Units, Update, Watcher, build_script};
 pub use compiler::{Compiled, Compiler, Failure, Header, Include, Request, Sources, compile};
 pub use shaderc_watch_compiler as compiler;
 
-// Plumbing.
+// The modules are listed so that each imports only from earlier ones. First, plumbing.
 mod console;
 
 mod disk;
@@ -35,9 +33,6 @@ pub mod pack;
 
 // What is to be built.
 mod tools;
-
-#[doc(hidden)]
-pub use tools::libshaderc;
 
 mod plan;
 
@@ -59,9 +54,13 @@ pub mod daemon;
 #[doc(hidden)]
 pub mod cli;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/libraries.md")]
-struct Manual;
+// For the C library and the fuzzer.
+#[doc(hidden)]
+pub use tools::libshaderc;
 
 #[doc(hidden)]
 pub mod readers;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/libraries.md")]
+struct Manual;

@@ -70,7 +70,10 @@ impl<'a> Client<'a> {
 
     fn run<'scope>(&'scope self, job: Job<'a>, scope: &'scope Scope<'scope, '_>) {
         for (task, counted) in self.methods.run(job) {
-            scope.spawn(move || (task.follow(), drop(counted)));
+            scope.spawn(move || {
+                task.follow();
+                drop(counted);
+            });
         }
     }
 
@@ -87,7 +90,10 @@ impl<'a> Client<'a> {
             }
             let is_long = job.calls(Method::Build) || job.calls(Method::Batch);
             if let Some(counted) = is_long.then(|| self.builds.enter_below(MAX_BUILDS)).flatten() {
-                scope.spawn(move || (self.run(job, scope), drop(counted)));
+                scope.spawn(move || {
+                    self.run(job, scope);
+                    drop(counted);
+                });
             } else if let Some(job) = self.claim_or_queue(job, scope) {
                 return Some(job);
             }

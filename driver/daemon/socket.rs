@@ -15,7 +15,8 @@ use std::io::{self, BufReader};
 use std::os::unix::fs::{FileTypeExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
@@ -33,28 +34,30 @@ pub fn listen(daemon: Daemon, path: &Path) -> Result<()> {
     let (daemon, (sender, shutdown)) = (Arc::new(daemon), mpsc::channel());
     let on_signal = sender.clone();
     interrupt::on_request(move || drop(on_signal.send(None)));
-    let accept = move || {
-        for stream in listener.incoming() {
-            let (daemon, sender) = (daemon.clone(), sender.clone());
-            let start = |stream| {
-                let builder = thread::Builder::new().stack_size(WORKER_STACK);
-                builder.spawn(move || {
-                    (welcome(&daemon, &stream) == Ending::Shutdown)
-                        .then(|| sender.send(Some(stream)))
-                })
-            };
-            if stream.and_then(start).is_err() {
-                thread::sleep(BACK_OFF);
-            }
-        }
-    };
-    thread::Builder::new().spawn(accept).map_err(cannot)?;
+    thread::Builder::new().spawn(move || accept(&listener, &daemon, &sender)).map_err(cannot)?;
     console::out(&format!("Listening on {}\n", printable(&shown(path))));
     // The client that asked sees its connection close only when a new daemon could start.
     let last_client = shutdown.recv().ok().flatten();
     let removed = fs::remove_file(path).or_else(ignore_missing).map_err(cannot);
     drop(lock);
     last_client.map_or_else(|| interrupt::exit(), |_| removed)
+}
+
+/// Gives each client a thread, and hands over the connection of one that asks for a shutdown.
+fn accept(listener: &UnixListener, daemon: &Arc<Daemon>, ended: &Sender<Option<UnixStream>>) {
+    let start = |stream| {
+        let (daemon, ended) = (daemon.clone(), ended.clone());
+        thread::Builder::new().stack_size(WORKER_STACK).spawn(move || {
+            if welcome(&daemon, &stream) == Ending::Shutdown {
+                let _ = ended.send(Some(stream));
+            }
+        })
+    };
+    for stream in listener.incoming() {
+        if stream.and_then(start).is_err() {
+            thread::sleep(BACK_OFF);
+        }
+    }
 }
 
 fn welcome(daemon: &Daemon, mut stream: &UnixStream) -> Ending {

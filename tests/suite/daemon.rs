@@ -173,7 +173,8 @@ fn a_build_writes_and_a_batch_streams_the_same_modules() {
     assert_eq!(client.call("build", json!({ "project": "." }))["rebuilt"], 3);
     let mut streamed = [(); 3].map(|()| module(&client.notification("unit")));
     let mut written: Vec<_> = tree.files("out").into_values().collect();
-    (streamed.sort(), written.sort());
+    streamed.sort();
+    written.sort();
     assert_eq!(streamed[..], written);
     assert_eq!(client.call("build", json!({ "project": "." }))["compiled"], 0);
     assert_eq!(tree.build("."), (0, 0));
@@ -235,9 +236,7 @@ fn changing_buffers_do_not_pile_up() {
     for value in 0..1500u16 {
         let text = fragment("#include \"b.glsl\"", "K");
         let buffers = json!({ "b.glsl": format!("const float K = {value}.5;") });
-        let result = client.compile(
-            json!({ "file": "x.frag", "text": text, "buffers": buffers }),
-        );
+        let result = client.compile(json!({ "file": "x.frag", "text": text, "buffers": buffers }));
         assert!(has_constant(&module(&result), f32::from(value) + 0.5));
         let kept = client.call("status", json!({}))["memory"].as_u64().unwrap();
         assert!((1..1_200_000).contains(&kept), "{kept}");

@@ -130,7 +130,7 @@ fn sixteen_clients_of_which_some_are_killed_get_what_a_cold_compile_gives() {
     let work = |number: usize| {
         let mut client = connect(&tree);
         for round in 0..8 {
-            if number % 3 == 0 {
+            if number.is_multiple_of(3) {
                 die(&tree, number, round);
             }
             let texts = unsaved(number, round);
