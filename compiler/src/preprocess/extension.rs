@@ -65,7 +65,9 @@ fn gate(extension: Extension) -> Gate {
         ARB_bindless_texture => Gate::extension(&[]),
         NV_mesh_shader => MESH,
         EXT_mesh_shader => MESH.with_spirv(4),
-        EXT_ray_tracing | NV_ray_tracing_motion_blur => Gate::ALWAYS.with_spirv(4),
+        EXT_ray_tracing | NV_ray_tracing_motion_blur | EXT_opacity_micromap_ray_query_mode => {
+            Gate::ALWAYS.with_spirv(4)
+        }
         NV_cooperative_matrix2 | NV_cooperative_matrix_decode_vector => Gate::ALWAYS.with_spirv(6),
         _ => Gate::ALWAYS,
     }

@@ -67,7 +67,7 @@ crate::base::problem::problems! {
     Error extension_not_in_spirv(name) = "`{name}` cannot be compiled to SPIR-V";
     Error extension_needs_version(name, desktop, es) =
         "`{name}` needs `#version {desktop}` or `#version {es} es`";
-    Error extension_not_in_stage(name, stage) = "`{name}` cannot be used in a {stage} shader";
+    Error extension_not_in_stage(name, stage) = "`{name}` cannot be used in {stage} shaders";
     Error extension_needs_spirv(name, minor, vulkan) = "`{name}` needs SPIR-V 1.{minor}",
         "compile with `--target-env=vulkan1.{vulkan}` or later";
     Error conflicting_extensions(one, other) = "`{one}` and `{other}` cannot both be enabled";

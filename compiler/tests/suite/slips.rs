@@ -1,7 +1,8 @@
 //! What a slip of the hand can make of a sound shader. Each of these once gave an invalid module, or
 //! was judged otherwise than the specification says.
 
-use crate::support::{assembly, check, lines_with};
+use crate::support::{assembly, check, check_with, lines_with, options};
+use shaderc_watch_compiler::options::Target;
 
 const COMPUTE: &str = "#pragma shader_stage(compute)\n";
 
@@ -47,8 +48,11 @@ fn a_tile_image_has_the_kind_of_its_output() {
 #[test]
 fn memory_qualifiers_need_memory() {
     check("coherent float f() { return 1.0; } // error: misplaced_qualifier\nvoid main() {}");
-    let module = assembly("layout(binding = 0) readonly uniform sampler nearest; void main() {}");
-    assert_eq!(lines_with(&module, "NonWritable"), [""; 0]);
+    let module = assembly(
+        "layout(binding = 0) readonly uniform sampler nearest;
+        void f(writeonly uint n) {} void main() { f(1); }",
+    );
+    assert_eq!(lines_with(&module, " Non"), [""; 0]);
 }
 
 #[test]
@@ -76,8 +80,8 @@ fn a_handle_is_no_operand_of_a_comma() {
 }
 
 #[test]
-fn a_constructor_may_read_what_is_write_only() {
-    check("layout(binding = 0) writeonly buffer B { vec2 v; }; void main() { vec4(v, v); }");
+fn an_array_constructor_may_read_what_is_write_only() {
+    check("layout(binding = 0) writeonly buffer B { vec2 v; }; void main() { vec2[](v, v); }");
 }
 
 #[test]
@@ -127,4 +131,41 @@ fn a_ray_flag_brings_its_capability_as_a_number_too() {
         void main() { rayQueryEXT q; rayQueryInitializeEXT(q, scene, 1024, 1, vec3(0), 0., vec3(1), 1.); }",
     );
     assert_eq!(lines_with(&module, "OpCapability RayTracingOpacityMicromap").len(), 1);
+}
+
+#[test]
+fn memory_that_an_instruction_moves_is_sized_numbers() {
+    check(&format!(
+        "{COMPUTE}#extension GL_KHR_cooperative_matrix : require
+        #extension GL_KHR_memory_scope_semantics : require
+        #extension GL_ARM_tensors : require
+        shared bool flags[256];
+        layout(binding = 0) uniform tensorARM<int, 1> tensor;
+        void main() {{
+            coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m;
+            coopMatLoad(m, flags, 0, 16, 0); // error: wrong_argument
+            int open[];
+            tensorReadARM(tensor, uint[](0), open); // error: invalid_call
+        }}"
+    ));
+}
+
+#[test]
+fn harmless_slips_that_glslang_takes_compile() {
+    check(
+        "#extension GL_EXT_buffer_reference : require
+        #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+        layout(buffer_reference) buffer Node { int next; };
+        layout(binding = 0) mediump uniform Root { int64_t address; }; // warning: block_precision
+        void main() { Node(address).next = 1; }",
+    );
+}
+
+#[test]
+fn the_mode_of_micromaps_needs_spirv_1_4() {
+    let source = "#extension GL_EXT_opacity_micromap_ray_query_mode : require // error: extension_needs_spirv";
+    check_with(
+        &format!("{source}\nvoid main() {{}}"),
+        &options(|it| it.target = Target::vulkan(1)),
+    );
 }

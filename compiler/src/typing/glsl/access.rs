@@ -290,6 +290,10 @@ impl<'a> Checker<'a> {
         if !arguments.is_empty() {
             return self.fail(token, problems::length_arguments());
         }
+        if is_wide {
+            let gate = Gate::extension(&[EXT_shader_64bit_indexing]);
+            self.require(gate, Subject::Word("length64"), token);
+        }
         let result = if is_wide { Type::Scalar(Scalar::I64) } else { Type::INT };
         match ty {
             Type::Error => return self.hole(token),

@@ -46,6 +46,10 @@ impl Checker<'_> {
                 }
                 self.operation(Operation::Convert, ty, arguments, token)
             }
+            (Type::Reference(_), Some(Type::Scalar(Scalar::I64))) => {
+                let address = self.convert(arguments[0], ADDRESS);
+                self.operation(Operation::Convert, ty, &[address], token)
+            }
             (Type::Reference(_), Some(from)) => self.wrong_argument(ty, from, token),
             (Type::Image(image), _) if image.kind == ImageKind::Combined => {
                 self.combine(image, arguments, token)

@@ -96,8 +96,11 @@ impl Checker<'_> {
     fn constructor(&mut self, ty: Type, arguments: List, token: TokenIndex) -> ExprId {
         let syntax = self.syntax;
         let mut values = Operands::new();
+        // glslang lets these, like functions, read what is `writeonly`.
+        let is_aggregate = matches!(ty, Type::Array(_) | Type::Struct(_));
+        let severity = if is_aggregate { Severity::Lint } else { Severity::Error };
         for &argument in &syntax.expr_lists[arguments] {
-            values.push(self.read(argument, Severity::Lint));
+            values.push(self.read(argument, severity));
         }
         self.construct(ty, &values, token)
     }

@@ -85,10 +85,11 @@ impl<'a> Checker<'a> {
         }
         self.require_index(call.arguments[2], call);
         let element = self.types.element(call.types[1]).unwrap_or(Type::Error);
-        if transfer.addressing != Addressing::Tensor && element.width().is_none() {
+        let is_numbers = element.width().is_some() && element.scalar() != Some(Scalar::Bool);
+        if transfer.addressing != Addressing::Tensor && !is_numbers {
             self.report(
                 call.token,
-                problems::wrong_argument(2, call.name, "an array of scalars or vectors"),
+                problems::wrong_argument(2, call.name, "an array of numbers or of their vectors"),
             );
         }
         match (transfer.addressing, &call.arguments[..]) {

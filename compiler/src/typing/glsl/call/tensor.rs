@@ -102,6 +102,7 @@ impl Checker<'_> {
             call,
             [
                 (!is_point, "the coordinates must be an array with a `uint` for each dimension"),
+                (self.types.contains_unsized(call.types[2]), "the array of data must have a size"),
                 (
                     Some(data) != element,
                     "the data must be of the tensor's element type, or an array of it",

@@ -11,7 +11,7 @@ use crate::parse::glsl::syntax::{self as s, BlockMember, Declarator, Name};
 use crate::spirv::{Capability, DecorationKind, StorageClass};
 use crate::tree::{Binding, Variable};
 use crate::types::layout::{Packing, Rules};
-use crate::types::{Block, Flags, Qualifiers, Struct, Type};
+use crate::types::{Block, Flags, Precision, Qualifiers, Struct, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -105,7 +105,9 @@ impl Checker<'_> {
         let words = if stated.is(Storage::IO) { Words::empty() } else { Words::all() };
         self.forbid(stated, words, PARAMETER_FLAGS | Flags::NONUNIFORM, "this block");
         self.check_memory_qualifiers(stated, Type::Void);
-        self.forbid_precision(stated, "a block");
+        if std::mem::take(&mut stated.qualifiers.precision) != Precision::None {
+            self.report(stated.token, problems::block_precision());
+        }
         match stated.storage {
             Storage::IN | Storage::OUT => self.check_interface_block(stated),
             Storage::SHARED => {

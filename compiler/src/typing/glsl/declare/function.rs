@@ -10,7 +10,7 @@ use crate::glsl::{Gate, functions};
 use crate::parse::glsl::syntax::{self as s, Attribute, Name};
 use crate::spirv::{ExecutionMode, Need};
 use crate::tree::{Binding, Function, Local, Parameter, Signature};
-use crate::types::{Flags, Precision, Type};
+use crate::types::{Flags, GenericKind, ImageKind, Precision, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
@@ -161,6 +161,15 @@ impl Checker<'_> {
         }
         let mut qualifiers = stated.qualifiers;
         qualifiers.precision = self.precision(base, qualifiers.precision, type_token);
+        let has_memory = match self.types.innermost(ty) {
+            Type::Image(image) => image.kind == ImageKind::Storage,
+            Type::Reference(_) => true,
+            inner => self.types.as_generic(inner).is_some_and(|it| it.kind == GenericKind::Tensor),
+        };
+        // glslang lets these pass on any parameter, but SPIR-V has no decorations for them.
+        if !has_memory && !qualifiers.flags.contains(Flags::BY_REFERENCE) {
+            qualifiers.flags -= Flags::READONLY | Flags::WRITEONLY;
+        }
         qualifiers.flags |= match stated.storage {
             Storage::CONST => Flags::IN | Flags::CONST,
             Storage::OUT => Flags::OUT,

@@ -99,7 +99,7 @@ impl Checker<'_> {
         let is_builtin = stated.qualifiers.has(DecorationKind::BuiltIn);
         if !has_any && !is_builtin {
             let word = if is_output { "out" } else { "in" };
-            let place = format_args!("a global of a {stage} shader");
+            let place = format_args!("the globals of {stage} shaders");
             self.report(stated.token, problems::misplaced_qualifier(word, place));
         }
         self.check_words(stated, is_output);

@@ -34,6 +34,7 @@ problems! {
     Warning useless_qualifiers() = "qualifiers with no variable to apply to are ignored";
     Error missing_precision(ty) = "`{ty}` has no default precision here",
         "write `highp` or `mediump` before it, or declare `precision highp {ty};`";
+    Warning block_precision() = "a precision on a block is ignored", "put it on the members";
     Error no_precision(ty) = "`{ty}` cannot have a precision";
     Error default_precision(ty) = "a default precision cannot be set for `{ty}`",
         "it can for `float`, `int` and the opaque types";
