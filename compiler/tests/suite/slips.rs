@@ -52,7 +52,7 @@ fn memory_qualifiers_need_memory() {
         "layout(binding = 0) readonly uniform sampler nearest;
         void f(writeonly uint n) {} void main() { f(1); }",
     );
-    assert_eq!(lines_with(&module, " Non"), [""; 0]);
+    assert!(!module.contains("NonWritable") && !module.contains("NonReadable"), "{module}");
 }
 
 #[test]
@@ -72,9 +72,11 @@ fn an_array_gets_its_size_once() {
 }
 
 #[test]
-fn a_handle_is_no_operand_of_a_comma() {
+fn a_resource_is_no_operand_of_a_comma() {
     check(
         "layout(binding = 0) uniform sampler2D image;
+        layout(binding = 1) uniform Frame { float times[2]; } frame;
+        float f(int i) { return (1, frame).times[i]; } // error: invalid_operand
         void main() { texture((1, image), vec2(0)); } // error: invalid_operand",
     );
 }

@@ -241,7 +241,7 @@ impl Checker<'_> {
     fn comma(&mut self, left: s::ExprId, right: s::ExprId, token: TokenIndex) -> ExprId {
         let (left, right) = (self.expr(left), self.value(right));
         let last = self[right];
-        if self.types.contains_opaque(last.ty) || self.types.contains_unsized(last.ty) {
+        if last.ty != Type::Void && !self.is_copyable(last.ty) {
             return self.fail(token, problems::invalid_operand(",", self.types.display(last.ty)));
         }
         self.add_qualified(
