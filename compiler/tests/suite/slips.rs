@@ -171,3 +171,16 @@ fn the_mode_of_micromaps_needs_spirv_1_4() {
         &options(|it| it.target = Target::vulkan(1)),
     );
 }
+
+#[test]
+fn a_nonuniform_block_is_reached_and_not_copied() {
+    let module = assembly(
+        "#extension GL_EXT_nonuniform_qualifier : require
+        layout(binding = 0) buffer Data { float values[]; } data[];
+        layout(location = 0) flat in int i; layout(location = 0) out float c;
+        void main() { c = nonuniformEXT(data[i]).values[i]; }",
+    );
+    assert!(!module.contains("OpCopyObject"), "{module}");
+    let chain = lines_with(&module, "OpAccessChain")[0].split(' ').next().unwrap();
+    assert!(module.contains(&format!("OpDecorate {chain} NonUniform")), "{module}");
+}

@@ -265,6 +265,11 @@ impl Checker<'_> {
             return self.fail(token, problems::void_value());
         }
         let flags = inner.flags | Flags::NONUNIFORM;
+        // A block cannot be copied, so it is the way to it that is marked.
+        if matches!(inner.ty, Type::Array(_) | Type::Struct(_)) && !self.is_copyable(inner.ty) {
+            self[operand].flags = flags;
+            return operand;
+        }
         self.add_qualified(ExprKind::NonUniform(operand), inner.ty, inner.precision, flags, token)
     }
 
