@@ -48,11 +48,6 @@ impl Problem {
         self.0.severity == Severity::Error
     }
 
-    /// Whether it may pass with no change to the project, as a full disk does.
-    pub fn is_failed_write(&self) -> bool {
-        self.0.code == Problem::CANNOT_WRITE
-    }
-
     pub fn help(mut self, help: impl Into<String>) -> Problem {
         self.0.help = Some(help.into());
         self

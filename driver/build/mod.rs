@@ -3,6 +3,7 @@
 
 mod bundles;
 mod findings;
+mod pass;
 mod pipelines;
 mod reflection;
 mod sessions;
@@ -11,12 +12,12 @@ mod trace;
 mod worker;
 
 pub use findings::Finding;
+pub use pass::{Observer, Pass, WAITING, Work};
 pub use sessions::Brake;
 pub use state::{Cause, Record, State, Status, decode_journal};
 pub use trace::Trace;
 
-use crate::compiler::session::Compiled;
-use crate::plan::{Plan, Unit};
+use crate::plan::Plan;
 use crate::problem::{Problem, Result};
 use bundles::Waiting;
 use parking_lot::Mutex;
@@ -36,9 +37,6 @@ const BATCH: usize = 8;
 /// The compiler recurses as deep as its nesting limits allow.
 pub const WORKER_STACK: usize = 16 << 20;
 
-/// What to tell people when [`Observer::waits`].
-pub const WAITING: &str = "Waiting for another build of this project to finish.";
-
 /// The threads that a builder must be used on; by default one for each core.
 pub fn pool(jobs: Option<NonZeroUsize>) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from));
@@ -53,70 +51,16 @@ pub struct Config {
     /// Otherwise the saved state says only which files are ours.
     pub trusts_state: bool,
     pub counts_queries: bool,
-    /// The bytes past which the compiler's database is replaced.
+    /// The bytes past which a database of the compiler is replaced.
     pub memory: usize,
+    /// How many the threads are spread over. Threads that share one do less work in all, but wait
+    /// for each other, and only the first is kept for the next pass.
+    pub databases: usize,
 }
 
 impl Config {
     pub fn new(writes: bool, memory: usize) -> Config {
-        Config { writes, trusts_state: true, counts_queries: false, memory }
-    }
-}
-
-/// Follows a pass, from any thread.
-pub trait Observer: Sync {
-    /// Another process is writing the same outputs, and goes first.
-    fn waits(&self) {}
-    fn begin(&self, _units: usize) {}
-    /// A unit was compiled, with or without errors, and its files are written.
-    fn built(&self, _unit: &Unit, _compiled: &Compiled) {}
-    fn advance(&self) {}
-    /// Whether to stop after the units at hand.
-    fn interrupts(&self) -> bool {
-        false
-    }
-}
-
-/// What one run over the stale units did.
-#[derive(Default)]
-pub struct Pass {
-    pub work: Work,
-    pub findings: Vec<Finding>,
-    pub is_interrupted: bool,
-    has_written_bundles: bool,
-}
-
-impl Pass {
-    pub fn has_done_anything(&self) -> bool {
-        self.work.compiled + self.work.removed > 0 || self.has_written_bundles
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Work {
-    pub compiled: usize,
-    /// Units whose module changed.
-    pub rebuilt: usize,
-    pub removed: usize,
-    /// The files and top-level items of the compiled units, counted for each unit anew.
-    pub files: usize,
-    pub items: usize,
-}
-
-impl Work {
-    fn of(compiled: &Compiled) -> Work {
-        let files = compiled.dependencies.iter().filter(|file| file.fingerprint.is_some()).count();
-        Work { compiled: 1, files, items: compiled.items, ..Work::default() }
-    }
-}
-
-impl std::ops::AddAssign for Work {
-    fn add_assign(&mut self, more: Work) {
-        self.compiled += more.compiled;
-        self.rebuilt += more.rebuilt;
-        self.removed += more.removed;
-        self.files += more.files;
-        self.items += more.items;
+        Config { writes, trusts_state: true, counts_queries: false, memory, databases: 1 }
     }
 }
 

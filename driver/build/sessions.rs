@@ -3,7 +3,7 @@
 use super::Config;
 use crate::compiler::session::{Canceller, Session};
 use crate::disk::RegularFiles;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -16,6 +16,8 @@ const SMALL_GARBAGE: usize = 8 << 20;
 pub struct Sessions {
     config: Config,
     current: Mutex<Current>,
+    /// The further databases of a pass, each made when a thread first needs it.
+    others: Box<[Mutex<Option<Current>>]>,
     /// It reaches the last handle of each thread.
     pub brake: Brake,
 }
@@ -45,6 +47,10 @@ fn fresh(config: Config) -> Session {
 }
 
 impl Current {
+    fn new(config: Config) -> Current {
+        Current { session: fresh(config), generation: 1, garbage: 0, runs: BTreeMap::new() }
+    }
+
     /// Gives the old database, for the caller to drop once it holds no lock.
     fn replace(&mut self, config: Config) -> Session {
         self.gather_runs();
@@ -62,9 +68,13 @@ impl Current {
 
 impl Sessions {
     pub fn new(config: Config) -> Sessions {
-        let current =
-            Current { session: fresh(config), generation: 1, garbage: 0, runs: BTreeMap::new() };
-        Sessions { config, current: Mutex::new(current), brake: Brake::default() }
+        let others = (1..config.databases).map(|_| Mutex::default()).collect();
+        Sessions {
+            config,
+            current: Mutex::new(Current::new(config)),
+            others,
+            brake: Brake::default(),
+        }
     }
 
     pub fn generation(&self) -> u32 {
@@ -72,7 +82,13 @@ impl Sessions {
     }
 
     pub fn handle(&self) -> Handle {
-        let mut current = self.current.lock();
+        let turn = rayon::current_thread_index().unwrap_or(0) % (self.others.len() + 1);
+        let mut current = match turn.checked_sub(1) {
+            None => MutexGuard::map(self.current.lock(), |current| current),
+            Some(other) => MutexGuard::map(self.others[other].lock(), |slot| {
+                slot.get_or_insert_with(|| Current::new(self.config))
+            }),
+        };
         let _old =
             (current.session.memory() > self.config.memory).then(|| current.replace(self.config));
         let handle = Handle { session: current.session.clone(), generation: current.generation };
@@ -111,6 +127,7 @@ impl Sessions {
     }
 
     pub fn refresh(&mut self, paths: &[Arc<Path>]) {
+        self.others.iter_mut().for_each(|other| *other.get_mut() = None);
         self.current.get_mut().session.refresh(paths);
     }
 
@@ -121,7 +138,15 @@ impl Sessions {
     pub fn take_query_runs(&self) -> BTreeMap<String, usize> {
         let mut current = self.current.lock();
         current.gather_runs();
-        std::mem::take(&mut current.runs)
+        let mut all = std::mem::take(&mut current.runs);
+        for other in self.others.iter().filter_map(|other| other.lock().take()) {
+            other
+                .runs
+                .into_iter()
+                .chain(other.session.take_query_runs())
+                .for_each(|(query, runs)| *all.entry(query).or_default() += runs);
+        }
+        all
     }
 }
 

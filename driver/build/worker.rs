@@ -6,10 +6,10 @@ use super::reflection;
 use super::sessions::Handle;
 use super::state::{Inputs, Journal, List};
 use super::{Cause, Config, Observer, Record, Status, Trace, Work};
-use crate::compiler::session::{Compiled, Dependency};
+use crate::compiler::session::{Cancelled, Compiled, Dependency};
 use crate::output::{Writer, Written, file};
 use crate::pack::file::digest;
-use crate::plan::{Plan, Unit};
+use crate::plan::{Plan, Unit, spare};
 use crate::problem::{Problem, Result};
 use parking_lot::Mutex;
 use std::borrow::Cow;
@@ -34,12 +34,33 @@ pub struct Workshop<'a> {
 /// A unit's index in the plan, and its record.
 pub type Task<'a> = (usize, &'a mut Record);
 
+enum Outcome<'a> {
+    HasErrors,
+    Refused(Problem),
+    Ready(Delivery<'a>),
+}
+
 /// What a unit that compiled is to write.
 struct Delivery<'a> {
     module: &'a [u8],
     digest: u128,
     /// The module is last, so that whoever waits for it finds the rest in place.
     files: Vec<(Written, Cow<'a, [u8]>)>,
+}
+
+impl<'a> Delivery<'a> {
+    fn add(&mut self, path: Arc<Path>, bytes: Cow<'a, [u8]>) {
+        // A plain module is not hashed twice.
+        let hash = if std::ptr::eq(&*bytes, self.module) { self.digest } else { digest(&bytes) };
+        self.files.push((Written::planned(path, bytes.len(), hash), bytes));
+    }
+
+    /// The plan cannot know the headers, so an output that would overwrite one is found only now.
+    fn spare(&self, dependencies: &[Dependency]) -> Result<()> {
+        let sources = dependencies.iter().filter(|file| file.fingerprint.is_some());
+        let sources = sources.map(|file| &*file.resolved);
+        self.files.iter().try_for_each(|(file, _)| spare(&file.path, sources.clone()))
+    }
 }
 
 impl Workshop<'_> {
@@ -56,33 +77,18 @@ impl Workshop<'_> {
         };
         let results: Vec<_> =
             units().take_while(|_| !self.observer.interrupts()).map_while(compile).collect();
-        let prepare = |(unit, compiled)| self.prepare(handle, unit, compiled);
-        let deliveries: Vec<_> = units().zip(&results).map_while(prepare).collect();
+        let prepare = |(unit, compiled)| self.prepare(handle, unit, compiled).ok();
+        let outcomes: Vec<_> = units().zip(&results).map_while(prepare).collect();
 
         let _span = self.trace.span(|| "write".into());
-        self.announce(batch, &deliveries);
-        let mut work = Work::default();
-        let mut last_inputs = None;
-        for (((index, record), compiled), delivery) in
-            batch.iter_mut().zip(&results).zip(deliveries)
-        {
+        self.announce(batch, &outcomes);
+        let (mut work, mut last_inputs) = (Work::default(), None);
+        for (((index, record), compiled), outcome) in batch.iter_mut().zip(&results).zip(outcomes) {
             let unit = &self.plan.units[*index];
-            record.status = match delivery.map(|delivery| self.deliver(unit, delivery?, record)) {
-                None => Status::Failed,
-                Some(Ok(is_changed)) => {
-                    work.rebuilt += usize::from(is_changed);
-                    Status::Current
-                }
-                Some(Err(problem)) => {
-                    let status =
-                        if problem.is_failed_write() { Status::Unwritten } else { Status::Failed };
-                    self.findings.add(*index, unit, &problem.0);
-                    status
-                }
-            };
+            work +=
+                Work { rebuilt: self.settle(*index, outcome, record).into(), ..Work::of(compiled) };
             record.inputs = Some(self.note_inputs(&compiled.dependencies, &mut last_inputs));
             record.seen_by = handle.generation;
-            work += Work::of(compiled);
             compiled.diagnostics.iter().for_each(|found| self.findings.add(*index, unit, found));
             self.observer.built(unit, compiled);
             self.observer.advance();
@@ -90,50 +96,63 @@ impl Workshop<'_> {
         *self.work.lock() += work;
     }
 
-    /// Gives no delivery for a unit with errors, and nothing at all if it was cancelled.
     fn prepare<'c>(
         &self,
         handle: &Handle,
         unit: &Unit,
         compiled: &'c Compiled,
-    ) -> Option<Option<Result<Delivery<'c>>>> {
-        let Some(words) = &compiled.module else { return Some(None) };
+    ) -> std::result::Result<Outcome<'c>, Cancelled> {
+        let Some(words) = &compiled.module else { return Ok(Outcome::HasErrors) };
         let module = bytemuck::cast_slice(words);
         let mut delivery = Delivery { module, digest: digest(module), files: Vec::new() };
         if !self.config.writes {
-            return Some(Some(Ok(delivery)));
+            return Ok(Outcome::Ready(delivery));
         }
-        let mut add = |path: Arc<Path>, bytes: Cow<'c, [u8]>| {
-            // A plain module is not hashed twice.
-            let hash = if std::ptr::eq(&*bytes, module) { delivery.digest } else { digest(&bytes) };
-            delivery.files.push((Written::planned(path, bytes.len(), hash), bytes));
-        };
         if let Some(depfile) = unit.depfile() {
             let rule = depfile.rule.text(&compiled.dependencies);
-            add(depfile.path.as_path().into(), rule.into_bytes().into());
+            delivery.add(depfile.path.as_path().into(), rule.into_bytes().into());
         }
         if let Some(path) = unit.reflection_file() {
-            match reflection::json(&handle.session, unit).ok()? {
-                Ok(json) => add(path.into(), json.into()),
-                Err(problem) => return Some(Some(Err(problem))),
+            match reflection::json(&handle.session, unit)? {
+                Ok(json) => delivery.add(path.into(), json.into()),
+                Err(problem) => return Ok(Outcome::Refused(problem)),
             }
         }
         if let Some(format) = &unit.shader.products.module {
-            add(unit.path.clone(), format.encode(words));
+            delivery.add(unit.path.clone(), format.encode(words));
         }
-        Some(Some(spare_sources(&delivery, &compiled.dependencies).map(|()| delivery)))
+        let spared = delivery.spare(&compiled.dependencies);
+        Ok(spared.map_or_else(Outcome::Refused, |()| Outcome::Ready(delivery)))
     }
 
-    fn announce(&self, batch: &[Task], deliveries: &[Option<Result<Delivery>>]) {
-        let news = batch.iter().zip(deliveries).flat_map(|((_, record), delivery)| {
-            let files = delivery.iter().flatten().flat_map(|delivery| &delivery.files);
+    fn announce(&self, batch: &[Task], outcomes: &[Outcome]) {
+        let news = batch.iter().zip(outcomes).flat_map(|((_, record), outcome)| {
+            let files =
+                if let Outcome::Ready(delivery) = outcome { &delivery.files[..] } else { &[] };
             // A file that was changed is written again with the bytes that we know, by way of a draft.
             let is_sure = !matches!(record.cause, Cause::Output(_));
-            files
-                .map(|file| &file.0)
-                .filter(move |file| !(is_sure && file.is_among(&record.written)))
+            let is_news = move |file: &&Written| !(is_sure && file.is_among(&record.written));
+            files.iter().map(|file| &file.0).filter(is_news)
         });
         self.journal.announce(news);
+    }
+
+    /// Gives the unit its files and its status, and gives whether its module changed.
+    fn settle(&self, index: usize, outcome: Outcome, record: &mut Record) -> bool {
+        let unit = &self.plan.units[index];
+        let delivered = match outcome {
+            Outcome::HasErrors => Err((Status::Failed, None)),
+            Outcome::Refused(problem) => Err((Status::Failed, Some(problem))),
+            Outcome::Ready(delivery) => self
+                .deliver(unit, delivery, record)
+                .map_err(|problem| (Status::Unwritten, Some(problem))),
+        };
+        record.status = Status::Current;
+        delivered.unwrap_or_else(|(status, problem)| {
+            record.status = status;
+            problem.inspect(|problem| self.findings.add(index, unit, &problem.0));
+            false
+        })
     }
 
     /// Gives whether the module changed.
@@ -169,13 +188,6 @@ impl Workshop<'_> {
         });
         last.insert(known.unwrap_or_else(|| (dependencies, self.inputs.lock().add(dependencies)))).1
     }
-}
-
-/// The plan cannot know the headers, so an output that would overwrite one is found only now.
-fn spare_sources(delivery: &Delivery, dependencies: &[Dependency]) -> Result<()> {
-    let sources = dependencies.iter().filter(|file| file.fingerprint.is_some());
-    let sources = sources.map(|file| &*file.resolved);
-    delivery.files.iter().try_for_each(|(file, _)| crate::plan::spare(&file.path, sources.clone()))
 }
 
 /// Naming the folder lets a full disk be said once.

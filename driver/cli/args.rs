@@ -261,7 +261,7 @@ pub struct RunArgs {
     /// Compile everything, whatever the saved build state says
     #[arg(long)]
     no_cache: bool,
-    /// Forget shared work when its estimated size passes this [default: 32; 1024 when watching]
+    /// Forget shared work when its estimated size passes this [default: 32 a thread, up to 128; 1024 when watching]
     #[arg(long, value_name = "MIB")]
     memory: Option<usize>,
     /// With excerpts, one line each, or as JSON lines on standard output
@@ -286,10 +286,17 @@ impl RunArgs {
         }
     }
 
-    /// `memory` is the default, in MiB.
-    pub fn config(&self, writes: bool, memory: usize) -> Config {
-        let memory = self.memory.unwrap_or(memory).saturating_mul(1 << 20);
-        Config { writes, trusts_state: !self.no_cache, counts_queries: self.stats, memory }
+    /// `memory` is the default for each of the `databases`, in MiB.
+    pub fn config(&self, writes: bool, memory: usize, databases: usize) -> Config {
+        let memory =
+            self.memory.map_or(memory << 20, |all| all.saturating_mul(1 << 20) / databases);
+        Config {
+            writes,
+            trusts_state: !self.no_cache,
+            counts_queries: self.stats,
+            memory,
+            databases,
+        }
     }
 }
 

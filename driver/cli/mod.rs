@@ -99,6 +99,6 @@ fn in_pool(run: &RunArgs, command: impl FnOnce() -> Result<bool> + Send) -> Resu
 }
 
 fn start_watch(args: &WatchArgs, reporter: &Reporter) -> Result<bool> {
-    let builder = Builder::new(args.run.config(true, WATCH_MEMORY), Trace::new(false).into());
+    let builder = Builder::new(args.run.config(true, WATCH_MEMORY, 1), Trace::new(false).into());
     watch::watch(&args.project.project()?, builder, reporter, args.poll.map(Duration::from_millis))
 }

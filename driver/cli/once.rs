@@ -16,6 +16,9 @@ use std::time::Instant;
 /// A smaller build loses less to Ctrl-C than it would cost to listen for it.
 const UNITS_WORTH_SAVING: usize = 32;
 
+/// Up to this many threads have a database each, which bounds the memory.
+const MOST_DATABASES: usize = 4;
+
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,11 +45,10 @@ pub fn run(
     }
     plan.problems.iter().for_each(|problem| reporter.problem(problem));
 
+    let databases = rayon::current_num_threads().min(MOST_DATABASES);
+    let config = run.config(goal == Goal::Build, BUILD_MEMORY, databases);
     // The process is about to end, which frees it faster.
-    let mut builder = ManuallyDrop::new(Builder::new(
-        run.config(goal == Goal::Build, BUILD_MEMORY),
-        trace.clone(),
-    ));
+    let mut builder = ManuallyDrop::new(Builder::new(config, trace.clone()));
     builder.adopt(plan);
     let mut pass = builder.run(&Audience { reporter, progress: Progress::new(reporter) });
     // Saving lets other builds in, so it does not wait for whoever reads the messages.

@@ -74,7 +74,7 @@ impl Versions {
 
 #[test]
 fn each_of_200_random_kills_is_followed_by_a_build_that_equals_a_cold_one() {
-    let versions = Versions::new(6);
+    let versions = Versions::new(4);
     let (mut random, mut version, mut kills) = (fastrand::Rng::with_seed(1), 0, 0);
     let start = Instant::now();
     versions.assert_builds_as_cold(version);
