@@ -53,7 +53,7 @@ pub struct Config {
     pub counts_queries: bool,
     /// The bytes past which a database of the compiler is replaced.
     pub memory: usize,
-    /// How many the threads are spread over. Threads that share one do less work in all, but wait
+    /// How many a large pass may spread its threads over. Threads that share one do less work in all, but wait
     /// for each other, and only the first is kept for the next pass.
     pub databases: usize,
 }
@@ -242,14 +242,15 @@ impl Builder {
             findings,
             work,
         };
-        let size = (stale.len() / rayon::current_num_threads()).clamp(1, BATCH);
+        let units = stale.len();
+        let size = (units / rayon::current_num_threads()).clamp(1, BATCH);
         let batches = stale.par_chunks_mut(size).with_max_len(1);
-        batches.for_each(|batch| workshop.build(&self.sessions.handle(), batch));
+        batches.for_each(|batch| workshop.build(&self.sessions.handle(units), batch));
         let (work, findings) = workshop.finish();
         pass.work += work;
         pass.findings.extend(findings);
-        pass.is_interrupted = work.compiled < stale.len();
-        self.sessions.note_garbage(mark, edits as f64 / stale.len().max(1) as f64);
+        pass.is_interrupted = work.compiled < units;
+        self.sessions.note_garbage(mark, edits as f64 / units.max(1) as f64);
     }
 
     fn write_bundles(&mut self, pass: &mut Pass) {

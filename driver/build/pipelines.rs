@@ -31,7 +31,7 @@ fn check_pipeline(plan: &Plan, sessions: &Sessions, pipeline: &Pipeline, finding
     let side = |name: &str, slots: fn(Reflection) -> Vec<Slot>| {
         let units = plan.units.par_iter().enumerate().filter(|(_, unit)| unit.shader.name == name);
         let reflect = |(index, unit): (usize, &Unit)| {
-            Some((index, slots(sessions.handle().session.reflect(&unit.request()).ok()??)))
+            Some((index, slots(sessions.handle(1).session.reflect(&unit.request()).ok()??)))
         };
         let mut groups = IndexMap::<Vec<_>, Interfaces>::new();
         for (index, slots) in units.filter_map(reflect).collect::<Vec<_>>() {

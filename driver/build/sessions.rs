@@ -13,6 +13,9 @@ use std::thread::{self, ThreadId};
 /// Less garbage than this is not worth compiling everything again.
 const SMALL_GARBAGE: usize = 8 << 20;
 
+/// With fewer units, compiling their headers once more costs more than sharing a database does.
+const UNITS_FOR_A_DATABASE: usize = 500;
+
 pub struct Sessions {
     config: Config,
     current: Mutex<Current>,
@@ -81,9 +84,11 @@ impl Sessions {
         self.current.lock().generation
     }
 
-    pub fn handle(&self) -> Handle {
-        let turn = rayon::current_thread_index().unwrap_or(0) % (self.others.len() + 1);
-        let mut current = match turn.checked_sub(1) {
+    /// A handle for this thread, in a pass over so many `units`.
+    pub fn handle(&self, units: usize) -> Handle {
+        let databases = (units / UNITS_FOR_A_DATABASE).clamp(1, self.others.len() + 1);
+        let index = rayon::current_thread_index().unwrap_or(0) % databases;
+        let mut current = match index.checked_sub(1) {
             None => MutexGuard::map(self.current.lock(), |current| current),
             Some(other) => MutexGuard::map(self.others[other].lock(), |slot| {
                 slot.get_or_insert_with(|| Current::new(self.config))

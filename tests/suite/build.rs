@@ -75,6 +75,17 @@ fn threads_and_the_memory_budget_do_not_change_the_bytes() {
 }
 
 #[test]
+fn a_large_build_with_a_database_for_each_thread_gives_the_same_bytes() {
+    let tree = Tree::new(&[("s/a.frag", &fragment("", "A"))]);
+    let values = Vec::from_iter((0..32).map(|value| value.to_string())).join(",");
+    let args = format!("s -D 'A={{{values}}}' -D 'B={{{values}}}' --pack all.pack");
+    tree.build(&format!("{args} -j 1 --out one"));
+    let run = tree.run(0, &format!("build {args} -j 2 --out two --stats --message-format json"));
+    assert_eq!(run.json("stats")[0]["queries"]["preprocess"], 1024);
+    assert!(tree.files("one") == tree.files("two"));
+}
+
+#[test]
 fn an_output_that_cannot_be_written_is_said_once() {
     let tree = Tree::new(&[
         ("s/a.frag", &fragment("", "1.0")),
