@@ -17,7 +17,7 @@ struct Switches { bool on : 1; uint level : 3; };
 void main() {
     int list[3] = {1, 2, 3}, at = 0;
     (list[at++] += 5) *= 2;
-    ++(++list[inputs[0]]);
+    ++(++list[inputs[0]]) -= 0;
     add_ten(++list[at]);
     put(list[0]); put(list[1]); put(list[2]); put(at); // = 12, 13, 5, 1
     float2x2 m = 0;

@@ -74,6 +74,13 @@ fn a_struct_cannot_hold_itself() {
 }
 
 #[test]
+fn a_struct_may_be_named_before_its_members_and_like_a_modifier() {
+    let late =
+        "typedef struct payload T; struct payload { int a; }; int get(payload p) { return p.a; }";
+    assert_eq!(result(late, "T t = {4}; payload u = t; return get(u);"), 4);
+}
+
+#[test]
 fn enums_and_structs_convert_only_by_casts() {
     check(
         "enum Open { A }; enum class Closed { B };
@@ -151,5 +158,11 @@ fn the_example_of_the_manual_compiles() {
 #[test]
 fn a_namespace_must_end() {
     check("namespace open { // error: unclosed_namespace");
-    assert_eq!(result("namespace a { struct Buffer { int n; }; int f() { Buffer b = {2}; return b.n; } } Buffer<int> b;", "return a::f();"), 2);
+    assert_eq!(
+        result(
+            "namespace a { struct Buffer { int n; }; int f() { Buffer b = {2}; return b.n; } } Buffer<int> b;",
+            "return a::f();"
+        ),
+        2
+    );
 }

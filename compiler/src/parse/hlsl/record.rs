@@ -23,7 +23,9 @@ impl Parser<'_> {
     pub fn structure(&mut self) -> BaseType {
         // Such as `[raypayload]`, which asks only for checks.
         self.attributes(&mut Vec::new());
-        let Some(name) = self.type_name() else { return self.path() };
+        let Some(name) = self.type_name() else {
+            return if self.is_plain_name() { BaseType::Mention(self.name()) } else { self.path() };
+        };
         self.note_member(name);
         let bases =
             if self.eat(Token::COLON) { self.separated(Self::type_specifier) } else { Vec::new() };

@@ -55,6 +55,10 @@ impl Rules<Hlsl> for Parser<'_> {
             _ => {
                 let (token, mut attributes) = (self.index(), Vec::new());
                 self.attributes(&mut attributes);
+                if !self.is_stuck && self.is_declaration() {
+                    self.seek(token as usize);
+                    return Some(StmtKind::Declaration(self.declaration().into()));
+                }
                 Some(self.attributed(token, attributes))
             }
         }

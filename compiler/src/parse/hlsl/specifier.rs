@@ -50,7 +50,12 @@ impl<'a> Parser<'a> {
     /// The modifier at `at`, unless it is used as a name there.
     pub fn modifier_at(&self, at: usize) -> Option<Words> {
         let is_followed = self.token_at(at + 1).is_word() || self.token_at(at + 1) == Token::SCOPE;
-        is_followed.then(|| words::find_modifier(self.text_of(self.token_at(at))))?
+        let words =
+            is_followed.then(|| words::find_modifier(self.text_of(self.token_at(at))))??;
+        // These are also names of structs, as in `payload p`.
+        let may_be_type =
+            words.intersects(Words::VERTICES | Words::INDICES | Words::PRIMITIVES | Words::PAYLOAD);
+        (!may_be_type || self.token_at(self.after_path(at + 1)).is_word()).then_some(words)
     }
 
     pub fn words(&mut self) -> Words {

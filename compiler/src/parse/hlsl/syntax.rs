@@ -215,6 +215,8 @@ pub enum BaseType {
     /// A name with the arguments of templates in it.
     Path(Vec<Segment>),
     Struct(Box<Struct>),
+    /// `struct S` with no body, which announces `S` if that is not declared.
+    Mention(Name),
     Enum(Box<Enum>),
     /// `auto`.
     Deduced,

@@ -253,6 +253,7 @@ impl Checker<'_> {
             Ty::Record(_) if self.conversion_operator(value.ty, Ty::BOOL).is_some() => {
                 self.cast(value, Ty::BOOL)
             }
+            Ty::Object(_) if let Some(truth) = self.convert_object(value, Ty::BOOL) => truth,
             ty => self.fail(problems::expected_bool(self.show(ty))),
         }
     }

@@ -285,7 +285,10 @@ impl<'a> Checker<'a> {
                 place
             }
             &mut ExprKind::Comma(first, last)
-                if matches!(self[value.at(last)].kind, ExprKind::Assign { .. }) =>
+                if matches!(
+                    self[value.at(last)].kind,
+                    ExprKind::Assign { .. } | ExprKind::Increment { postfix: false, .. }
+                ) =>
             {
                 self.effects.push(first);
                 self.as_place(value.at(last))

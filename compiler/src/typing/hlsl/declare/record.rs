@@ -95,17 +95,22 @@ impl<'a> Checker<'a> {
         self.intern(Entity::Type(ty, Words::empty()))
     }
 
+    /// Declares a struct whose members follow later, unless they are known already.
+    pub(super) fn announce(&mut self, name: s::Name) -> Ty {
+        let record = Record::announced(self.qualified(name.symbol), self.new_scope(name));
+        self.global_type(record.scope.key).unwrap_or_else(|| {
+            let ty = Ty::Record(self.tables.records.intern(record));
+            self.declare(name, self.type_binding(ty));
+            ty
+        })
+    }
+
     /// `name` has the arguments, if it is an instance.
     pub(super) fn structure(&mut self, definition: &'a s::Struct, name: s::Name) -> Ty {
+        let Some(members) = &definition.members else { return self.announce(name) };
         let announced = Record::announced(self.qualified(name.symbol), self.new_scope(name));
         let (key, is_named) = (announced.scope.key, !self.text(name.symbol).is_empty());
         let skeleton = Ty::Record(self.tables.records.intern(announced.clone()));
-        let Some(members) = &definition.members else {
-            return self.global_type(key).unwrap_or_else(|| {
-                self.declare(name, self.type_binding(skeleton));
-                skeleton
-            });
-        };
         let own_name = (definition.name.symbol, self.type_binding(skeleton));
         let (path, is_global) = (format!("{}::", self.text(key)), self.is_global() && is_named);
         if is_global {

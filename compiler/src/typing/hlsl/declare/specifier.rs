@@ -25,6 +25,10 @@ impl<'a> Checker<'a> {
             s::BaseType::Struct(ref definition) => {
                 plain(checker.structure(definition, definition.name))
             }
+            s::BaseType::Mention(name) => match checker.find(name.symbol) {
+                found if found.bindings.is_empty() => plain(checker.announce(name)),
+                found => checker.found_type(&found),
+            },
             s::BaseType::Enum(ref definition) => plain(checker.enumeration(definition)),
             s::BaseType::Deduced => plain(checker.fail(problems::misplaced_auto()).ty),
             s::BaseType::Of(operand) => {
