@@ -9,6 +9,7 @@ pub mod glsl;
 pub mod hlsl;
 mod precise;
 mod precision;
+mod problems;
 mod scope;
 mod switch;
 

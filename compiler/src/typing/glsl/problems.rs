@@ -1,14 +1,12 @@
 //! What can be wrong in an expression or a statement.
 
+pub(crate) use crate::typing::problems::*;
+
 use crate::base::problem::problems;
 
 problems! {
-    Error undeclared(name) = "`{name}` is not declared";
     Error not_a_value(name, what) = "`{name}` is {what}, not a value";
-    Error type_mismatch(from, to) = "cannot convert `{from}` to `{to}`";
     Error microscaling_conversion(to) = "Vulkan can convert only constants to `{to}`", "load it from a buffer instead";
-    Error invalid_operand(op, ty) = "`{op}` cannot be applied to `{ty}`";
-    Error invalid_operands(op, left, right) = "`{op}` cannot be applied to `{left}` and `{right}`";
     Error branch_mismatch(then, otherwise) = "the two sides of `?:` are `{then}` and `{otherwise}`";
     Error not_selectable(ty) = "`?:` cannot choose between values of type `{ty}`";
     Error expected_bool(ty) = "a condition must be a `bool`, not `{ty}`";
@@ -18,8 +16,6 @@ problems! {
     Error unsized_value(what) = "{what} cannot take an array that has no size";
     Error void_value() = "this has no value: its type is `void`";
 
-    Error not_assignable(what) = "cannot write to {what}";
-    Error repeated_component() = "cannot write through a swizzle that repeats a component";
     Error other_invocation() = "a per-vertex output can be written only at index `gl_InvocationID`";
     Error write_only() = "cannot read what is declared `writeonly`";
     Error explicit_interpolation() = "an `__explicitInterpAMD` input cannot be read directly",
@@ -29,10 +25,8 @@ problems! {
 
     Error not_indexable(ty) = "`{ty}` is not an array, matrix or vector";
     Error index_type(ty) = "an index must be an integer, not `{ty}`";
-    Error index_out_of_range(index, ty) = "index {index} is out of range for `{ty}`";
     Error variable_index() = "an array with no size can only take constant indices",
         "give the array a size";
-    Error unknown_member(name, ty) = "`{ty}` has no member `{name}`";
     Error incomplete_reference(name) = "the members of `{name}` are not declared yet";
     Error unsized_referent(name) = "`{name}` ends in an array with no size, so references to it have no arithmetic";
     Error invalid_swizzle(name) = "`{name}` is not a swizzle",
@@ -54,18 +48,10 @@ problems! {
     Error part_count(ty, wanted, given) = "`{ty}` takes {wanted} values, but {given} are given";
     Error combine_arguments(ty, texture) = "`{ty}` is made from a `{texture}` and a `sampler`";
     Error list_for_scalar(ty) = "`{ty}` cannot be initialized from a list";
-    Error misplaced_list() = "a list in braces can only be an initializer";
 
-    Error misplaced_jump(word, within) = "`{word}` must be inside {within}";
-    Error missing_return_value(ty) = "this function must return a `{ty}`";
     Error unwanted_return_value() = "a `void` function cannot return a value";
-    Error no_return(name) = "`{name}` does not return a value";
     Error switch_type(ty) = "a `switch` needs an integer, not `{ty}`";
-    Error misplaced_label() = "a label must stand directly in the body of a `switch`";
-    Error statement_before_label() = "a `switch` must start with a label";
-    Error duplicate_label() = "the `switch` has this label already";
     Error trailing_label() = "the last label of a `switch` must be followed by a statement", "add `break;`";
     Warning empty_last_case() = "the last label of this `switch` is not followed by a statement";
-    Warning ignored_attribute(name) = "the attribute `{name}` does not apply here, and is ignored";
     Error attribute_argument(name, least) = "`{name}` takes one constant integer of at least {least}";
 }

@@ -1,41 +1,27 @@
 //! What can be wrong in HLSL.
 
+pub(crate) use crate::typing::problems::*;
+
 crate::base::problem::problems! {
-    Error undeclared(name) = "`{name}` is not declared";
     Error not_a(name, what) = "`{name}` is not {what}";
     Error redeclared(name) = "`{name}` is declared already";
     Error unsupported(what) = "{what} is not supported";
-    Error type_mismatch(from, to) = "cannot convert `{from}` to `{to}`";
     Lint truncation(from, to) = "`{from}` is cut down to `{to}`", "say so with a swizzle or a cast";
-    Error invalid_operand(op, ty) = "`{op}` cannot be applied to `{ty}`";
-    Error invalid_operands(op, left, right) = "`{op}` cannot be applied to `{left}` and `{right}`";
     Error expected_bool(ty) = "a condition must be a scalar, not `{ty}`", "use `any` or `all`";
     Error expected_constant(what) = "{what} must be a constant";
     Error out_of_range(what, least, most) = "{what} must be from {least} to {most}";
     Error value_too_large(limit) = "a value that is built or taken apart may have at most {limit} components";
-    Error not_assignable(what) = "cannot write to {what}";
-    Error repeated_component() = "cannot write through a swizzle that repeats a component";
     Error not_indexable(ty) = "`{ty}` cannot be indexed";
     Error index_type(ty) = "an index must be a scalar, not `{ty}`";
-    Error index_out_of_range(index, ty) = "index {index} is out of range for `{ty}`";
-    Error unknown_member(name, ty) = "`{ty}` has no member `{name}`";
     Error incomplete_mips() = "`mips` and `sample` take a number and then a position, as in `t.mips[0][p]`";
     Error component_count(ty, wanted, given) = "`{ty}` needs {wanted} components, but {given} are given";
     Error nested_too_deeply() = "this expression nests too deeply", "split it into several statements";
-    Error misplaced_list() = "a list in braces can only be an initializer";
 
     Error unknown_method(name, ty) = "`{ty}` has no method `{name}`";
     Error no_overload(name, arguments) = "no overload of `{name}` takes ({arguments})";
     Error ambiguous_call(name, arguments) = "several overloads of `{name}` take ({arguments}) equally well",
         "cast the arguments to the types of one";
     Error needs_object(name) = "the method `{name}` needs an object to be called on";
-
-    Error misplaced_jump(word, within) = "`{word}` must be inside {within}";
-    Error missing_return_value(ty) = "this function must return a `{ty}`";
-    Error no_return(name) = "`{name}` does not return a value";
-    Error misplaced_label() = "a label must stand directly in the body of a `switch`";
-    Error statement_before_label() = "a `switch` must start with a label";
-    Error duplicate_label() = "the `switch` has this label already";
 
     Error invalid_type(what, ty) = "{what} cannot have the type `{ty}`";
     Error template_arguments(form) = "this type is written `{form}`";
@@ -48,7 +34,6 @@ crate::base::problem::problems! {
     Error overlapping_members(name, other) = "`{name}` overlaps `{other}`";
     Error misaligned_member(name) = "`{name}` would cross the end of a 16-byte register";
     Error attribute_arguments(name, form) = "`{name}` takes {form}";
-    Warning ignored_attribute(name) = "the attribute `{name}` does not apply here, and is ignored";
     Warning shared_initializer(name) = "`{name}` is `groupshared`, so its initializer is ignored";
     Warning ignored_initializer(name) = "`{name}` is a uniform, so its initializer is ignored",
         "declare it `static` to keep the value";
