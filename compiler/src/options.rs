@@ -332,6 +332,8 @@ pub struct CodeOptions {
     pub keep_names: bool,
     /// Optimised modules keep resources that they do not use.
     pub preserve_bindings: bool,
+    /// Optimised modules keep inputs that they do not read.
+    pub preserve_inputs: bool,
     /// Negates the y of the position that the stage writes.
     pub invert_y: bool,
     /// `min`, `max` and `clamp` prefer the operand that is not NaN.

@@ -113,6 +113,8 @@ static FLAGS: &[Flag<Settings>] = &[
         |s, _| set(&mut s.hlsl.reflection, true)),
     flag("-fspv-preserve-bindings", Nothing, "Keep resources that are not used",
         |s, _| set(&mut s.options.code.preserve_bindings, true)),
+    flag("-fspv-preserve-interface", Nothing, "Keep inputs that are not read",
+        |s, _| set(&mut s.options.code.preserve_inputs, true)),
     flag("-fspv-flatten-resource-arrays", Nothing, "Each element of an array of resources has its own binding",
         |s, _| set(&mut s.hlsl.flatten_arrays, true)),
     flag("-fspv-use-unknown-image-format", Nothing, "Do not derive an image's format from its element",
@@ -151,7 +153,9 @@ static FLAGS: &[Flag<Settings>] = &[
     flag("-fvk-support-nonzero-base-instance", Nothing, "SV_InstanceID counts from zero",
         |s, _| set(&mut s.hlsl.zero_based_instance, true)),
     flag("-nologo -Vd -Ges -Gfa -Gfp -Qembed_debug -Qstrip_debug -Qstrip_reflect -Qunused-arguments \
-          -all-resources-bound -all_resources_bound -fspv-reduce-load-size -fspv-fix-func-call-arguments",
+          -Qstrip_priv -all-resources-bound -all_resources_bound -res-may-alias -res_may_alias \
+          -enable-payload-qualifiers -disable-payload-qualifiers -fno-finite-math-only \
+          -fspv-reduce-load-size -fspv-fix-func-call-arguments",
         Nothing, "These change nothing", |_, _| Some(())),
     flag("-W", Joined("NAME"), "Names a warning of DXC, and changes nothing", |_, _| Some(())),
     flag("--version", Nothing, "Print the version", |s, _| set(&mut s.answer, Some(version))),
@@ -159,6 +163,9 @@ static FLAGS: &[Flag<Settings>] = &[
     refused("-Fd -Fre -Frs -Fsh -rootsig-define -setrootsignature -validator-version", Either("VALUE"), ONLY_DXIL),
     refused("-dumpbin -recompile -link -Zs -Zss -Zsb -Qstrip_rootsignature", Nothing, ONLY_DXIL),
     refused("-Oconfig=", Joined("PASSES"), "this compiler has an optimiser of its own; use -O3"),
+    refused("-fspv-use-descriptor-heap", Nothing, "the heaps of HLSL are arrays of descriptors here"),
+    refused("-fspv-use-legacy-buffer-matrix-order", Nothing, "use Load<row_major float4x4>"),
+    refused("-Gec", Nothing, "uniforms cannot be written"),
     refused("-Gis", Nothing, "mark the values that need it as `precise`"),
 ];
 
@@ -272,9 +279,13 @@ impl Settings {
                 compiles && !self.wants_spirv,
                 "this compiler does not produce DXIL; add -spirv for SPIR-V",
             ),
-            (compiles && self.hlsl.shader_model.is_none(), "the target profile is missing, as in -T ps_6_0"),
             (
-                self.hlsl.sixteen_bit_types && self.hlsl.shader_model.is_some_and(|minor| minor < 2),
+                compiles && self.hlsl.shader_model.is_none(),
+                "the target profile is missing, as in -T ps_6_0",
+            ),
+            (
+                self.hlsl.sixteen_bit_types
+                    && self.hlsl.shader_model.is_some_and(|minor| minor < 2),
                 "-enable-16bit-types needs shader model 6.2 or later",
             ),
         ];

@@ -22,6 +22,7 @@ pub struct Tables {
     pub records: Table<types::Record>,
     pub objects: Table<types::Object>,
     pub enumerations: Table<types::Enumeration>,
+    pub instructions: Table<crate::tree::SpirvInstruction>,
     pub entities: Table<entity::Entity>,
     pub known: Table<template::Known>,
     pub surroundings: Table<template::Surroundings>,

@@ -31,13 +31,6 @@ fn with_length(types: &Types, ty: Type, length: u32) -> Type {
     }
 }
 
-/// `ty`, with another type inside all of its array dimensions.
-pub(super) fn with_innermost(types: &Types, ty: Type, innermost: Type) -> Type {
-    types.as_array(ty).map_or(innermost, |array| {
-        types.array(with_innermost(types, array.element, innermost), array.length)
-    })
-}
-
 impl Variables<'_> {
     pub(super) fn size_arrays(&mut self, shader: &Shader, report: &mut Report) {
         let types = &self.store.types;
@@ -80,7 +73,7 @@ impl Variables<'_> {
                     {
                         member.ty = with_length(types, member.ty, reach(Some(index as u32)).length);
                     }
-                    ty = with_innermost(types, ty, Type::Struct(types.structs.intern(sized)));
+                    ty = types.with_innermost(ty, Type::Struct(types.structs.intern(sized)));
                 }
             }
             if ty != variable.ty {

@@ -1,7 +1,7 @@
 //! Descriptor sets and bindings: shifts, and the assignment of those that the source leaves out.
 
 use super::variables::{Entry, Variables};
-use super::{Report, problems};
+use super::{Report, Shader, problems};
 use crate::options::{InterfaceOptions, ResourceKind, Stage, Target};
 use crate::spirv::DecorationKind::{Binding, DescriptorSet};
 use crate::spirv::StorageClass;
@@ -87,6 +87,8 @@ struct Binder<'a> {
     rules: ResourceRules,
     options: &'a InterfaceOptions,
     target: Target,
+    /// Each element of an array takes a number: in OpenGL, and for DXC once a struct has resources.
+    counts_elements: bool,
     taken: FxHashSet<(Pool, u32)>,
 }
 
@@ -100,14 +102,14 @@ impl Binder<'_> {
         self.rules.unbound == Unbound::Assigned
     }
 
-    /// In OpenGL each element of an array has a binding of its own.
+    /// The bindings that a resource takes.
     fn run(
         &self,
         entry: &Entry,
         pool: Pool,
         first: u32,
     ) -> impl Iterator<Item = (Pool, u32)> + use<> {
-        let count = if self.target.is_vulkan() {
+        let count = if !self.counts_elements {
             1
         } else {
             self.types.element_count(entry.variable.ty).min(1 << 16)
@@ -154,19 +156,18 @@ impl Binder<'_> {
                 (None, _) => self.options.shift_unbound,
             };
         let base = if is_shifted { shift(self.options, self.stage, kind, set) } else { 0 };
+        let is_wanted = entry.is_live() || entry.is_shared || assigns_all && !entry.is_implied();
         match own {
             Some(binding) => {
                 let first = binding.saturating_add(base);
                 if base != 0 {
                     entry.decorate(Binding, &[first]);
                 }
-                if is_automatic {
+                if is_automatic && (is_wanted || !assigns_all) {
                     self.taken.extend(self.run(entry, pool, first));
                 }
             }
             None if is_automatic => {
-                let is_wanted =
-                    entry.is_live() || entry.is_shared || assigns_all && !entry.is_implied();
                 return is_wanted.then_some(Waiting { entry, pool, first: base });
             }
             None if self.rules.unbound == Unbound::Zero => {}
@@ -209,15 +210,23 @@ impl Binder<'_> {
 impl Variables<'_> {
     pub(super) fn assign_bindings(
         &mut self,
-        stage: Stage,
-        rules: ResourceRules,
+        shader: &Shader,
         options: &InterfaceOptions,
         target: Target,
         report: &mut Report,
     ) {
-        let types = &self.store.types;
-        let mut binder =
-            Binder { types, stage, rules, options, target, taken: FxHashSet::default() };
+        let (types, stage, rules) = (&self.store.types, shader.stage, shader.pipeline.resources);
+        let splits = || shader.items.iter().any(|item| item.typed.summary.splits_resources);
+        let counts_elements = !target.is_vulkan() || rules.unbound == Unbound::Assigned && splits();
+        let mut binder = Binder {
+            types,
+            stage,
+            rules,
+            options,
+            target,
+            counts_elements,
+            taken: FxHashSet::default(),
+        };
         // What the options set aside for a heap is kept free even if the shader has no heap.
         if binder.assigns_all() {
             binder

@@ -4,7 +4,6 @@
 //! gives it: none if a function takes one, else that of the first buffer that the code uses.
 
 use super::Shader;
-use super::arrays::with_innermost;
 use super::calls::CallGraph;
 use super::variables::Variables;
 use crate::types::{Struct, Type};
@@ -37,7 +36,7 @@ impl Variables<'_> {
                 let name =
                     *names.entry(types.innermost(entry.variable.ty)).or_insert(entry.variable.name);
                 let named = Type::Struct(types.structs.intern(Struct { name, ..block.clone() }));
-                entry.variable.to_mut().ty = with_innermost(types, entry.variable.ty, named);
+                entry.variable.to_mut().ty = types.with_innermost(entry.variable.ty, named);
             }
         }
     }

@@ -20,6 +20,7 @@ problems! {
     Error second_block(what) = "a stage can have only one {what}";
     Error mixed_shared() = "`shared` variables must be either all in blocks or all outside them";
     Error index_past_size(index, name, size) = "index {index} is out of range for `{name}`, whose size is {size}";
+    Error mesh_count(count, what, most) = "this sets {count} {what}, but the shader declares at most {most}";
     Error missing_binding(name) = "`{name}` needs a `layout(binding = ...)`",
         "or have bindings assigned: `--auto-bind`, glslc's `-fauto-bind-uniforms`, glslang's `--amb`";
     Error missing_location(name) = "`{name}` needs a `layout(location = ...)`",

@@ -6,8 +6,10 @@ use crate::options::Stage;
 use crate::preprocess::{Pragmas, preprocess};
 use crate::resolve::{resolve, typed};
 use crate::source::Db;
+use crate::spirv::{ExecutionMode, Op};
 use crate::tree::intrinsic::Instruction;
 use crate::tree::{ExprKind, Intrinsic, Pipeline};
+use crate::types::{Argument, Types};
 
 /// The sources of a unit, joined.
 pub(super) struct Shader<'db> {
@@ -89,6 +91,9 @@ pub(super) fn gather<'db>(
     if items.iter().any(|item| item.typed.summary.interlocks) {
         pipeline.order_interlock();
     }
+    if stage == Stage::Mesh {
+        items.iter().for_each(|item| check_mesh_counts(&db.store().types, item, &pipeline, report));
+    }
     let has_derivatives =
         stage == Stage::Fragment || pipeline.has_derivatives || modes.has_derivative_groups();
     Some(Shader {
@@ -101,6 +106,29 @@ pub(super) fn gather<'db>(
         is_library,
         preprocessor_failed,
     })
+}
+
+/// Holds the constant counts that a mesh shader sets against the most that it declares.
+fn check_mesh_counts(types: &Types, item: &Item, pipeline: &Pipeline, report: &mut Report) {
+    let body = &item.typed.body;
+    for expr in body.exprs.values() {
+        let ExprKind::Intrinsic(Intrinsic::Instruction(it), counts) = expr.kind else { continue };
+        if it.opcode(None) != Op::SetMeshOutputsEXT {
+            continue;
+        }
+        let modes = [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT];
+        for ((&count, mode), what) in
+            body.lists[counts].iter().zip(modes).zip(["vertices", "primitives"])
+        {
+            let declared = pipeline.modes.iter().find(|declared| declared.kind == mode as u32);
+            if let Some(&Argument::Literal(most)) = declared.and_then(|it| it.arguments.first())
+                && let ExprKind::Constant(count) = body.exprs[count].kind
+                && let Some(count) = types.integer_value(count).filter(|&it| it > most.into())
+            {
+                report.at(item.site(expr.token), problems::mesh_count(count, what, most));
+            }
+        }
+    }
 }
 
 impl Shader<'_> {

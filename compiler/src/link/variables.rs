@@ -156,7 +156,7 @@ impl<'a> Variables<'a> {
                 !matches!(types.innermost(entry.variable.ty), Type::Sampler { .. })
             });
         }
-        self.assign_bindings(shader.stage, shader.pipeline.resources, options, target, report);
+        self.assign_bindings(shader, options, target, report);
         if shader.pipeline.resources.drops_unused {
             self.drop_unused(code.preserve_bindings);
         }

@@ -215,6 +215,8 @@ pub struct Summary {
     pub needs: Vec<Need>,
     /// The resources, by their keys, that are not bound by the common rules.
     pub placements: Vec<(Symbol, Placement)>,
+    /// It declares a struct of resources, each of which is a variable.
+    pub splits_resources: bool,
     /// The key of the shared variable that it hands to mesh shaders.
     pub task_payload: Option<Symbol>,
 }

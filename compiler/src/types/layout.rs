@@ -7,7 +7,7 @@ pub enum Packing {
     Std140,
     Std430,
     Scalar,
-    /// As their namesakes, but a member that is a vector lies at its [`vector_offset`].
+    /// As their namesakes, but a member that is a vector need only keep within 16 bytes.
     RelaxedStd140,
     RelaxedStd430,
     /// As `Scalar`, but sizes are rounded up to their alignment, as in C.
@@ -34,15 +34,13 @@ fn round_up(value: u32, alignment: u32) -> u32 {
     value.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
 }
 
-/// Where a vector lies if it need only keep within a 16-byte register, as in Direct3D.
-fn vector_offset(ty: Type, from: u32) -> Option<u32> {
-    let Type::Vector(scalar, width) = ty else { return None };
-    let offset = round_up(from, scalar.bytes());
-    Some(if offset % 16 + scalar.bytes() * u32::from(width) > 16 {
-        round_up(offset, 16)
-    } else {
-        offset
-    })
+impl Types {
+    /// `ty`, with another type inside all of its array dimensions.
+    pub fn with_innermost(&self, ty: Type, innermost: Type) -> Type {
+        self.as_array(ty).map_or(innermost, |array| {
+            self.array(self.with_innermost(array.element, innermost), array.length)
+        })
+    }
 }
 
 impl Packing {
@@ -124,8 +122,18 @@ impl Rules {
     /// The first place at or after `from` where a member may lie.
     pub fn next_offset(self, ty: Type, extent: Extent, from: u32) -> u32 {
         use Packing::*;
-        let is_relaxed = matches!(self.packing, RelaxedStd140 | RelaxedStd430 | Registers);
-        vector_offset(ty, from).filter(|_| is_relaxed).unwrap_or(round_up(from, extent.alignment))
+        let aligned = round_up(from, extent.alignment);
+        let (Type::Vector(scalar, _), RelaxedStd140 | RelaxedStd430 | Registers) =
+            (ty, self.packing)
+        else {
+            return aligned;
+        };
+        let tight = round_up(from, scalar.bytes());
+        match self.packing {
+            _ if from.is_multiple_of(16) || tight % 16 + extent.size <= 16 => tight,
+            Registers => round_up(tight, 16),
+            _ => round_up(aligned, 16),
+        }
     }
 
     fn lay_out(self, types: &Types, of: &Struct, mut placed: impl FnMut(u32)) -> Extent {
@@ -158,7 +166,8 @@ impl Rules {
     }
 
     fn stride(self, element: Extent) -> u32 {
-        round_up(element.size, self.aggregate_alignment(element.alignment))
+        // SPIR-V has no stride of zero, even for empty structs.
+        round_up(element.size.max(1), self.aggregate_alignment(element.alignment))
     }
 
     /// std140 aligns every array and struct as a `vec4`.

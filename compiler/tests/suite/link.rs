@@ -112,3 +112,13 @@ fn a_feature_that_the_target_is_too_old_for_is_refused() {
     assert_eq!((compiled.module, compiled.diagnostics[0].code), (None, "target_too_old"));
     check(source);
 }
+
+#[test]
+fn a_mesh_shader_sets_no_more_than_it_declares() {
+    check(
+        "#pragma shader_stage(mesh)
+        #extension GL_EXT_mesh_shader : require
+        void main() { SetMeshOutputsEXT(3, 2); } // error: mesh_count
+        layout(max_vertices = 3, max_primitives = 1, triangles) out;",
+    );
+}

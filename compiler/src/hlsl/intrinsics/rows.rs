@@ -181,7 +181,7 @@ static ROWS: &[Row] = {
         special("clip", 1, Number, Special::Clip).in_pixels(),
         each("cos", 1, ShortFloat, COS),
         each("cosh", 1, ShortFloat, &std(Std::Cosh)),
-        row("CheckAccessFullyMapped", 1, UINTS, Form::Each(glsl("sparseTexelsResidentARB"), Some(Component::BOOL))),
+        fixed("CheckAccessFullyMapped", glsl("sparseTexelsResidentARB"), &[Ty::UINT], Ty::BOOL),
         formula("countbits", 1, Integer, Formula::Bits(Bits::Count)),
         special("cross", 2, Float, Special::Cross),
         special("D3DCOLORtoUBYTE4", 1, FLOATS, Special::ColorToBytes),

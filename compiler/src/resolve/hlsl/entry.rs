@@ -11,10 +11,10 @@ use crate::source::Db;
 use crate::tree::{Demands, Pipeline, Signature};
 use crate::types::{ImageKind, Type};
 use crate::typing::Typed;
+use crate::typing::hlsl::Task;
 use crate::typing::hlsl::entry::{
     Wrapper, bare_pipeline, declared_stage, patch_function, streams_of,
 };
-use crate::typing::hlsl::{Task, entity_of};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
@@ -82,7 +82,7 @@ impl HlslWalk<'_> {
     fn wrap(&mut self, index: u32, name: Symbol, stage: Option<Stage>) -> Option<Pipeline> {
         let (store, nothing) = (self.walk.db.store(), Item::of(self.walk.db, &[]));
         let Entity::Function(entry) =
-            entity_of(&store.hlsl, *self.walk.scope.declarations(name).last()?)?
+            store.hlsl.entity(*self.walk.scope.declarations(name).last()?)?
         else {
             return None;
         };

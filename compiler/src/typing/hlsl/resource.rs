@@ -102,9 +102,8 @@ impl Checker<'_> {
             _ if self.follows_glslang() => texel,
             _ if self.context.options.unknown_image_formats || width == 3 => return F::Unknown,
             Some(it) if it.scalar.bits() == 16 => it.scalar,
-            Some(it) if it.is_minimum && it.scalar.is_integer() => {
-                Scalar::integer(16, it.scalar.is_signed())
-            }
+            Some(it) if it.is_minimum && it.scalar.is_float() => Scalar::F16,
+            Some(it) if it.is_minimum => Scalar::integer(16, it.scalar.is_signed()),
             _ => texel,
         };
         FORMATS
@@ -166,7 +165,8 @@ impl Checker<'_> {
         }
     }
 
-    pub fn block(&self, name: &str, members: Vec<Member>, storage: StorageClass) -> Type {
+    pub fn block(&self, name: &str, mut members: Vec<Member>, storage: StorageClass) -> Type {
+        members.iter_mut().for_each(|member| self.spread_over_registers(member, storage));
         let block = Some(Block { storage, packing: Some(self.packing(storage)) });
         Type::Struct(self.types.structs.intern(Struct {
             name: self.symbol(name),
@@ -278,7 +278,7 @@ impl Checker<'_> {
                 ),
             );
             view.key = key;
-            view.ty = types.as_array(view.ty).map_or(ty, |array| types.array(ty, array.length));
+            view.ty = types.with_innermost(view.ty, ty);
             view.qualifiers.flags |= Flags::IMPLIED;
             Some(checker.declarations.variables.intern(view))
         })

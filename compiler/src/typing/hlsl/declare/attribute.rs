@@ -1,10 +1,12 @@
 //! The attributes of variables, members and parameters.
 
+use crate::base::{Id, Symbol};
 use crate::hlsl::entity::Io;
 use crate::hlsl::semantics;
 use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
-use crate::spirv::{BuiltIn, ImageFormat, Need, StorageClass};
+use crate::spirv::{BuiltIn, ImageFormat, Need, Opcode, StorageClass};
+use crate::tree::SpirvInstruction;
 use crate::types::Flags;
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::problems;
@@ -28,6 +30,11 @@ pub struct Attributes {
     pub builtin_input: Option<u32>,
     pub builtin_output: Option<u32>,
     capability: Option<u32>,
+    needs: Vec<Need>,
+    /// The number of the instruction that a function is, and its extended set.
+    opcode: Option<(Opcode, Option<Symbol>)>,
+    instruction: Option<Id<SpirvInstruction>>,
+    passing: Flags,
     pixel_modes: u16,
     pub format: Option<ImageFormat>,
     pub flags: Flags,
@@ -73,6 +80,8 @@ impl Attributes {
             index: self.index,
             builtin: self.builtin,
             pixel_modes: self.pixel_modes,
+            instruction: self.instruction,
+            passing: self.passing,
         }
     }
 }
@@ -82,6 +91,14 @@ impl<'a> Checker<'a> {
         let mut attributes = Attributes::default();
         for attribute in list {
             self.at(attribute.name.token, |checker| checker.attribute(attribute, &mut attributes));
+        }
+        let needs = std::mem::take(&mut attributes.needs);
+        match attributes.opcode {
+            Some((opcode, set)) => {
+                let instruction = SpirvInstruction { set, opcode, needs, variadic: false };
+                attributes.instruction = Some(self.tables.instructions.intern(instruction));
+            }
+            None => self.out.summary.needs.extend(needs),
         }
         attributes
     }
@@ -101,12 +118,10 @@ impl<'a> Checker<'a> {
                     self.integer_constant(argument, "an attribute's argument", 0..=u32::MAX.into());
                 *slot(out) = value.map(|value| value as u32);
             }
-            return self.out.summary.needs.extend(out.capability.take().map(Need::Capability));
+            return out.needs.extend(out.capability.take().map(Need::Capability));
         }
-        let text = match *arguments {
-            [only] if let s::ExprKind::String(text) = self.syntax.exprs[only].kind => {
-                self.text(text)
-            }
+        let text = match arguments.last().map(|&last| self.syntax.exprs[last].kind) {
+            Some(s::ExprKind::String(text)) => self.text(text),
             _ => "",
         };
         match name {
@@ -118,10 +133,17 @@ impl<'a> Checker<'a> {
             // Every pointer is taken to have aliases.
             "aliased_pointer" => {}
             "ext_extension" if !text.is_empty() => {
-                self.out.summary.needs.push(Need::NamedExtension(self.symbol(text)))
+                out.needs.push(Need::NamedExtension(self.symbol(text)))
             }
             _ if let Some(row) = semantics::PIXEL_MODES.iter().position(|row| row.0 == name) => {
                 out.pixel_modes |= 1 << row
+            }
+            "ext_reference" => out.passing |= Flags::BY_REFERENCE,
+            "ext_literal" => out.passing |= Flags::LITERAL,
+            "ext_instruction" if let Some(&number) = arguments.first() => {
+                let number = self.integer_constant(number, "an opcode", 0..=u16::MAX.into());
+                let set = (!text.is_empty()).then(|| self.symbol(text));
+                out.opcode = number.map(|number| (Opcode(number as u16), set));
             }
             _ if name.starts_with("ext_") => {
                 self.report(problems::unsupported(format_args!("the inline SPIR-V of `{full}`")))

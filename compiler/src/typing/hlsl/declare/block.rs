@@ -2,16 +2,17 @@
 
 use crate::base::Symbol;
 use crate::hlsl::entity::Entity;
-use crate::hlsl::types::{Field, Ty};
+use crate::hlsl::types::{Field, Shape, Ty};
 use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
 use crate::spirv::StorageClass;
 use crate::tree::{Binding, Variable};
-use crate::types::layout::Rules;
-use crate::types::{Flags, Member, Type};
+use crate::types::layout::{Packing, Rules};
+use crate::types::{Flags, Length, Member, Type};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::problems;
 use crate::typing::hlsl::resource::variable;
+use crate::typing::hlsl::value::Value;
 
 impl<'a> Checker<'a> {
     pub(super) fn buffer(&mut self, buffer: &'a s::Buffer) {
@@ -100,6 +101,45 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// In Direct3D's layout each column of a `float1x3` has a register, so it is stored as an array.
+    pub fn spread_over_registers(&self, member: &mut Member, storage: StorageClass) {
+        if self.packing(storage) != Packing::Registers {
+            return;
+        }
+        let is_spread = member.qualifiers.flags.contains(Flags::ROW_MAJOR);
+        let innermost = match self.types.innermost(member.ty) {
+            Type::Vector(scalar, width) if is_spread => {
+                self.types.array(Type::Scalar(scalar), Length::Fixed(width.into()))
+            }
+            Type::Struct(id) => {
+                let mut inner = self.types.structs[id].clone();
+                inner.members.iter_mut().for_each(|it| self.spread_over_registers(it, storage));
+                Type::Struct(self.types.structs.intern(inner))
+            }
+            _ => return,
+        };
+        member.qualifiers.flags -= Flags::ROW_MAJOR;
+        member.ty = self.types.with_innermost(member.ty, innermost);
+    }
+
+    /// Whether it is a matrix that is stored so.
+    #[inline]
+    pub fn is_spread(&self, value: Value) -> bool {
+        matches!(value.ty, Ty::Numeric(_, shape @ Shape::Matrix(..)) if shape.is_flat())
+            && self.is_resource(value)
+    }
+
+    /// The value of such a matrix.
+    pub fn gather_spread(&mut self, stored: Value) -> Value {
+        let Ty::Numeric(component, shape) = stored.ty else { return stored };
+        self.sequenced(|checker| {
+            let array = checker.tables.array(Ty::scalar(component), Some(shape.count().into()));
+            let array = checker.hold(stored.seen_as(array));
+            let vector = Ty::lanes(component, shape.count());
+            checker.compose_with(vector, |checker, at| checker.part(array, at)).seen_as(stored.ty)
+        })
+    }
+
     /// As in Direct3D, glslang lets the next member start in the last register of an array or matrix.
     fn used_bytes(&self, rules: Rules, ty: Type) -> u32 {
         let size = rules.extent(self.types, ty).size;
@@ -139,10 +179,12 @@ impl<'a> Checker<'a> {
         let outer = Rules::new(self.packing(storage));
         let (mut taken, mut end) = (Vec::<(u32, u32, Symbol)>::new(), 0);
         for member in members {
+            self.spread_over_registers(member, storage);
             let rules = outer.within(member);
             let extent = rules.extent(self.types, member.ty);
             // Any layout admits a vector that keeps within its register.
-            let relaxed = Rules { packing: rules.packing.relaxed(), ..rules };
+            let is_tight = rules.packing == Packing::Natural;
+            let relaxed = if is_tight { rules } else { Rules::new(Packing::Registers) };
             let own = if self.follows_glslang() { relaxed } else { rules };
             let start = member.offset.unwrap_or(own.next_offset(member.ty, extent, end));
             let stop = start.saturating_add(self.used_bytes(rules, member.ty));

@@ -7,6 +7,7 @@ use crate::hlsl::predeclared::{self, Predeclared};
 use crate::hlsl::template::Argument;
 use crate::hlsl::types::{Array, Buffer, Component, Field, Object, ObjectKind, Shape, Texture, Ty};
 use crate::hlsl::words::{self, Builtin, Words};
+use crate::options::BufferLayout;
 use crate::tree::Binding;
 use crate::types::{Flags, ImageKind, Member, Qualifiers, Scalar, Type};
 use crate::typing::hlsl::checker::Checker;
@@ -217,11 +218,23 @@ impl Checker<'_> {
         let mut flags = super::flags_of(words) - Flags::CONST;
         if let Type::Matrix(..) = self.types.innermost(self.held(ty)) {
             flags |= if self.is_row_major(words) { Flags::COLUMN_MAJOR } else { Flags::ROW_MAJOR };
+        } else if let Some(Shape::Matrix(rows, columns)) = self.tables.innermost(ty).shape() {
+            // It is held as a vector, and this marks it for `spread_over_registers`.
+            let runs = if self.is_row_major(words) { rows } else { columns };
+            let is_spread = runs > 1 && rows.min(columns) == 1;
+            flags.set(
+                Flags::ROW_MAJOR,
+                is_spread && self.context.options.layout == BufferLayout::Direct3d,
+            );
         }
         Member {
             name,
             ty: self.held(ty),
-            qualifiers: Qualifiers { flags, ..Qualifiers::default() },
+            qualifiers: Qualifiers {
+                flags,
+                precision: self.precision(ty),
+                ..Qualifiers::default()
+            },
             offset: None,
             align: None,
         }

@@ -46,6 +46,7 @@ impl Checker<'_> {
             self.report(problems::value_too_large(MAX_SPLIT));
             return None;
         }
+        self.out.summary.splits_resources |= matches!(self.tables.innermost(ty), Ty::Record(_));
         let (mut parts, mut attributes, mut annotations) =
             (Vec::new(), it.attributes.clone(), it.annotations);
         for index in 0..self.tables.part_count(ty) {
@@ -76,7 +77,10 @@ impl Checker<'_> {
         };
         let variables =
             self.out.summary.variables.iter().map(|it| &self.declarations.variables[it.0]);
-        variables.filter(|it| it.name == it.key && !is_counter(it.key)).count() as u32
+        variables
+            .filter(|it| it.name == it.key && !is_counter(it.key))
+            .map(|it| if self.follows_glslang() { 1 } else { self.types.element_count(it.ty) })
+            .fold(0, u32::saturating_add)
     }
 
     pub(super) fn bind_resource(variable: &mut Variable, binding: Option<u32>, set: Option<u32>) {

@@ -81,6 +81,11 @@ impl<'a> Checker<'a> {
         let mut interface = Interface::new(stage);
         interface.reads_vertices = demands.contains(Demands::VERTEX_ATTRIBUTES);
         let ports = self.ports(&mut interface, entry, "@entryPointOutput", control_points);
+        let has_outputs =
+            ports.result.is_some() || ports.parameters.iter().any(|it| it[1].is_some());
+        if has_outputs && matches!(stage, Stage::Geometry | Stage::Task | Stage::Mesh) {
+            return self.report(problems::misplaced_output(stage));
+        }
         let is_ordered = demands.contains(Demands::ORDER);
         if is_ordered {
             Self::order_pixels(&mut pipeline, &interface);

@@ -13,6 +13,8 @@ crate::base::problem::problems! {
     Error duplicate_system_value(name) = "two outputs have the system value of `{name}`";
     Warning unset_parameter(name) = "`{name}` has no system value, so a compute shader gives it no value";
     Error misplaced_parameter(name, what) = "{what} cannot take `{name}`", "give it a system value, or make it `uniform`";
+    Error misplaced_index(name) = "`{name}` cannot have `vk::index`, which is for the outputs of a pixel shader";
+    Error misplaced_output(stage) = "a {stage} shader cannot have a result or an `out` parameter, but for its streams, vertices and primitives";
     Error entry_signature(stage, form) = "a {stage} shader is declared as `{form}`";
     Error mesh_indices(ty) = "the `indices` of this topology must be an array of `{ty}`";
     Warning ignored_wave_size() = "SPIR-V cannot say `WaveSize`, so it is ignored",

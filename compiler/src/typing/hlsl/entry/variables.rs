@@ -85,7 +85,13 @@ impl<'a> Checker<'a> {
         *next = location.saturating_add(self.types.locations(self.held(ty))).max(*next);
         let mut variable = self.port_variable_of(interface, at, ty);
         variable.qualifiers.set(D::Location, &[location]);
-        leaf.io.index.inspect(|&index| variable.qualifiers.set(D::Index, &[index]));
+        match leaf.io.index {
+            Some(index) if stage == Stage::Fragment && port.is_output => {
+                variable.qualifiers.set(D::Index, &[index])
+            }
+            Some(_) => self.report(problems::misplaced_index(&leaf.name)),
+            None => {}
+        }
         Some(Slot { variable: self.keep_variable(interface, variable), ty, offset: None })
     }
 
@@ -206,6 +212,7 @@ impl<'a> Checker<'a> {
             _ => format!("@{storage:?}{at}"),
         });
         let qualifiers = &mut variable.qualifiers;
+        qualifiers.precision = self.precision(ty);
         if interface.has_corners(leaf) {
             qualifiers.set(D::PerVertexKHR, &[]);
             qualifiers.needs.extend(BARYCENTRICS);

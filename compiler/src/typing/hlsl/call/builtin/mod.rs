@@ -5,6 +5,7 @@ mod buffer;
 mod bytes;
 mod formula;
 mod heap;
+mod inline;
 mod intrinsic;
 mod matrix;
 mod mesh;

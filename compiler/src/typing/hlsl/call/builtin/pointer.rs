@@ -1,6 +1,7 @@
 //! Memory by its address: `vk::BufferPointer`, which is held as that address, and raw buffers.
 
 use super::problems;
+use crate::hlsl::entity::{Entity, Lead};
 use crate::hlsl::intrinsics::{BITCAST, Pointer};
 use crate::hlsl::template::Argument;
 use crate::hlsl::types::{Component, Object, ObjectKind, Ty};
@@ -61,6 +62,11 @@ impl Checker<'_> {
             }
             _ => return None,
         };
+        // Whoever calls `Get` must see the definition of a struct that is only announced here.
+        if let Some(record) = self.tables.as_record(element).filter(|it| !it.is_complete) {
+            let lead = Lead { from: Some(self.symbol("Get")), to: vec![record.scope.key] };
+            self.ask_for(Entity::Leads(vec![lead]));
+        }
         Some(Ty::Object(
             self.tables.objects.intern(Object { kind: ObjectKind::Pointer(alignment), element }),
         ))
