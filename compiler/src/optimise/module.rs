@@ -59,7 +59,9 @@ fn matters_unused(cx: &Context, variable: Global, options: CodeOptions) -> bool 
     match cx.globals[variable].ty.and_then(|ty| cx.storage(ty)) {
         Some(Private | Workgroup) => false,
         Some(Uniform | UniformConstant | StorageBuffer | PushConstant) => options.preserve_bindings,
-        Some(Input) => is_decorated(cx, variable, asks_for_sample_shading),
+        Some(Input) => {
+            options.preserve_inputs || is_decorated(cx, variable, asks_for_sample_shading)
+        }
         // The next stage may read an output, and some ray instructions name a payload by number.
         _ => true,
     }
