@@ -1,5 +1,4 @@
-//! Checks that a vertex shader writes all that its fragment shader reads, by Vulkan's rules: the
-//! same scalar type in the same location and components, of which the output may have more.
+//! Checks that a vertex shader writes all that its fragment shader reads.
 
 use super::findings::{Finding, Findings};
 use super::sessions::Sessions;
@@ -64,33 +63,7 @@ fn check_pipeline(plan: &Plan, sessions: &Sessions, pipeline: &Pipeline, finding
     }
 }
 
-/// The components that `slot` has in `location`, as bits.
-fn components(slot: &Slot, location: u32) -> u32 {
-    let Some(row) = location.checked_sub(slot.location).filter(|&row| row < slot.locations) else {
-        return 0;
-    };
-    // A wide vector of 64-bit values spills into a second location.
-    let row = row % slot.components.div_ceil(4);
-    ((1 << slot.components) - 1) << slot.component >> (4 * row) & 0b1111
-}
-
 fn mismatch(input: &Slot, outputs: &[Slot], pipeline: &Pipeline) -> Option<Problem> {
-    let fault = |location| {
-        let wanted = components(input, location);
-        let output = outputs.iter().find(|output| components(output, location) & wanted != 0);
-        let fits = |output: &Slot| {
-            (output.scalar, output.component) == (input.scalar, input.component)
-                && components(output, location) & wanted == wanted
-        };
-        (!output.is_some_and(fits)).then_some((location, output))
-    };
-    let (location, output) =
-        (input.location..input.location.saturating_add(input.locations)).find_map(fault)?;
-    let written =
-        output.map_or("nothing".to_owned(), |output| format!("`{} {}`", output.ty, output.name));
-    let Pipeline { vertex, fragment } = pipeline;
-    let read = format!("`{} {}`", input.ty, input.name);
-    let message =
-        format!("{fragment} reads {read} at location {location}, where {vertex} writes {written}");
+    let message = input.mismatch(&pipeline.fragment, outputs, &pipeline.vertex)?;
     Some(Problem::new("interface_mismatch", message))
 }
