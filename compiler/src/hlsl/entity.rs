@@ -112,6 +112,13 @@ impl Function {
         self.has_parameters_of(other) && (!self.is_conversion || self.result == other.result)
     }
 
+    /// Whether a call of one is a call of the other, given that their parameters have the same types.
+    pub fn agrees_with(&self, other: &Function) -> bool {
+        let direction = |it: &Parameter| it.io.words & Words::DIRECTION;
+        self.result == other.result
+            && self.parameters.iter().map(direction).eq(other.parameters.iter().map(direction))
+    }
+
     /// Takes over what only an earlier declaration says, and how callers have seen it.
     pub fn continue_from(&mut self, earlier: &Function) {
         (self.this, self.signature) = (earlier.this, earlier.signature);

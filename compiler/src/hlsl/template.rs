@@ -84,6 +84,8 @@ pub struct Deferred {
     pub template: Template,
     pub arguments: Box<[Argument]>,
     pub has_body: bool,
+    /// How specific its template is. Two templates may give functions that differ in nothing else.
+    pub rank: usize,
 }
 
 impl Tables {

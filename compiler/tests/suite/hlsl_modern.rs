@@ -39,6 +39,12 @@ fn mistakes_in_templates_are_reported_where_they_can_be_mended() {
         template<class B> struct P<int, B> {};
         static P<int, int> p; // error: ambiguous_specialization",
     );
+    check(
+        "template<class T> int f(T x);
+        template<class T> float f(T x) { return x; }
+        static int n = f(1); // error: ambiguous_call",
+    );
+    check("template<class T> struct B {};\nB<B B<int>> b; // error: syntax");
     check("static_assert(sizeof(int) == 8, \"why\"); // error: failed_assertion");
 }
 

@@ -50,7 +50,7 @@ impl Parser<'_> {
     }
 
     fn after_angles(&self, name: usize) -> Option<usize> {
-        self.is_template(name).then_some(())?;
+        (!self.is_stuck && self.is_template(name)).then_some(())?;
         let (mut angles, mut brackets) = (1, 0);
         for at in name + 2..name + MAX_ARGUMENT_TOKENS {
             match self.token_at(at) {
@@ -87,7 +87,7 @@ impl Parser<'_> {
 
     #[inline]
     pub fn starts_path(&self, at: usize) -> bool {
-        self.token_at(at).is_name() || self.token_at(at) == Token::SCOPE
+        !self.is_stuck && (self.token_at(at).is_name() || self.token_at(at) == Token::SCOPE)
     }
 
     /// Whether the name here is all of its path.

@@ -55,7 +55,7 @@ impl Rules<Hlsl> for Parser<'_> {
             _ => {
                 let (token, mut attributes) = (self.index(), Vec::new());
                 self.attributes(&mut attributes);
-                if !self.is_stuck && self.is_declaration() {
+                if self.is_declaration() {
                     self.seek(token as usize);
                     return Some(StmtKind::Declaration(self.declaration().into()));
                 }
@@ -72,7 +72,7 @@ impl Rules<Hlsl> for Parser<'_> {
         let token = self.index();
         let kind = match self.token {
             Token::OPEN_PAREN => return self.parenthesized(),
-            _ if self.is_stuck || !self.starts_path(self.at) => self.literal(),
+            _ if !self.starts_path(self.at) => self.literal(),
             _ if self.is_variable() => ExprKind::Name(self.name().symbol),
             _ if self.is_constructor() => {
                 ExprKind::Construct(self.type_specifier(), self.arguments())

@@ -99,7 +99,7 @@ impl Parser<'_> {
     /// With the brackets. Of a `>>`, the second half is left.
     fn angled<T>(&mut self, element: impl FnMut(&mut Self) -> T) -> Vec<T> {
         self.expect(Token::LESS);
-        let is_empty = matches!(self.token, Token::GREATER | Token::SHIFT_RIGHT);
+        let is_empty = matches!(self.token, Token::GREATER | Token::SHIFT_RIGHT | Token::END);
         let elements =
             if is_empty { Vec::new() } else { self.enclosed(true, |it| it.separated(element)) };
         match self.token {

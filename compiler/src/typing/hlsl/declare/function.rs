@@ -8,6 +8,7 @@ use crate::hlsl::words::Words;
 use crate::parse::hlsl::syntax as s;
 use crate::tree::{self, Binding, Body, Signature};
 use crate::types::{Constant, Flags, Qualifiers};
+use crate::typing::hlsl::call::Candidate;
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::{Task, problems};
 
@@ -107,10 +108,7 @@ impl<'a> Checker<'a> {
         if let Some(earlier) =
             self.overloads(name).into_iter().find(|it| it.is_declared_by(&function))
         {
-            let directions = |it: &Function| {
-                it.parameters.iter().map(|it| it.io.words & Words::DIRECTION).collect::<Vec<_>>()
-            };
-            if earlier.result != function.result || directions(earlier) != directions(&function) {
+            if !earlier.agrees_with(&function) {
                 self.report_at(syntax.name.token, problems::conflicting_function(self.text(name)));
             }
             function.continue_from(earlier);
@@ -252,6 +250,9 @@ impl<'a> Checker<'a> {
             function.parameters.iter().enumerate().filter(|it| !self.is_distinct(it.1.ty))
         {
             name += &format!(".{at}{}", self.show(parameter.ty));
+        }
+        if let Some(rank @ 1..Candidate::PLAIN) = function.deferred.as_ref().map(|it| it.rank) {
+            name += &format!(".{rank}");
         }
         if function.is_conversion {
             name += &format!(".{}", self.show(function.result));

@@ -11,6 +11,15 @@ use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::lookup::Bindings;
 use crate::typing::hlsl::value::Value;
 
+fn rank_of(function: &Function) -> usize {
+    function.deferred.as_ref().map_or(Candidate::PLAIN, |it| it.rank)
+}
+
+/// Whether they come from declarations of one template, with the same arguments.
+fn is_same(a: &Function, b: &Function) -> bool {
+    (a.name, rank_of(a)) == (b.name, rank_of(b)) && a.has_parameters_of(b) && a.agrees_with(b)
+}
+
 impl<'a> Checker<'a> {
     /// The functions that the templates among `bindings` give for a call. `explicit` are the
     /// arguments between `<` and `>`.
@@ -20,13 +29,13 @@ impl<'a> Checker<'a> {
         explicit: Option<&[Argument]>,
         arguments: &[Value],
     ) -> Vec<Candidate<'a>> {
-        let mut found: Vec<(Function, usize)> = Vec::new();
+        let mut found: Vec<Function> = Vec::new();
         for template in self.templates_in(bindings) {
             let (head, s::Declaration::Function(syntax)) = self.parts_of(template) else {
                 continue;
             };
             if head.is_some_and(|head| head.parameters.is_empty()) {
-                found.iter_mut().for_each(|it| self.specialize(&mut it.0, template));
+                found.iter_mut().for_each(|it| self.specialize(it, template));
                 continue;
             }
             let made = self.attempt(template, |checker| match head {
@@ -38,27 +47,21 @@ impl<'a> Checker<'a> {
                     arguments,
                 ),
                 None if explicit.is_some() => None,
-                None => {
-                    Some((checker.deferred_head(template, syntax, Vec::new())?, Candidate::PLAIN))
-                }
+                None => checker.deferred_head(template, syntax, Vec::new(), Candidate::PLAIN),
             });
-            let Some((mut function, rank)) = made else { continue };
-            match found.iter_mut().find(|it| {
-                it.1 == rank && it.0.name == function.name && it.0.is_declared_by(&function)
-            }) {
-                Some((earlier, _)) => {
+            let Some(mut function) = made else { continue };
+            match found.iter_mut().find(|earlier| is_same(earlier, &function)) {
+                Some(earlier) => {
                     function.continue_from(earlier);
                     *earlier = function;
                 }
-                None => found.push((function, rank)),
+                None => found.push(function),
             }
         }
-        found
-            .into_iter()
-            .filter_map(|(function, rank)| {
-                Some(Candidate { function: self.kept(function).1?, rank })
-            })
-            .collect()
+        let candidate = |function: Function| {
+            Some(Candidate { rank: rank_of(&function), function: self.kept(function).1? })
+        };
+        found.into_iter().filter_map(candidate).collect()
     }
 
     fn deduced_function(
@@ -68,7 +71,7 @@ impl<'a> Checker<'a> {
         syntax: &'a s::Function,
         explicit: &[Argument],
         arguments: &[Value],
-    ) -> Option<(Function, usize)> {
+    ) -> Option<Function> {
         let mut deduction = Deduction::new(&head.parameters, explicit);
         // A literal takes the type that the other arguments ask for, if they ask for one.
         for literals in [false, true] {
@@ -90,14 +93,12 @@ impl<'a> Checker<'a> {
         let dimensions: usize =
             syntax.parameters.iter().map(|it| it.declarator.dimensions.len()).sum();
         let rank = self.specificity(&head.parameters, written) + dimensions;
-        Some((
-            self.deferred_head(
-                Template { declaration: head.inner, ..template },
-                syntax,
-                arguments,
-            )?,
+        self.deferred_head(
+            Template { declaration: head.inner, ..template },
+            syntax,
+            arguments,
             rank,
-        ))
+        )
     }
 
     /// The template's parameters are in scope, and its declaration is the function's.
@@ -106,6 +107,7 @@ impl<'a> Checker<'a> {
         template: Template,
         syntax: &'a s::Function,
         arguments: Vec<Argument>,
+        rank: usize,
     ) -> Option<Function> {
         self.here.within.inspect(|&instance| self.instantiate_again(instance));
         let mut function = self.function_head(syntax);
@@ -120,6 +122,7 @@ impl<'a> Checker<'a> {
             template,
             arguments: arguments.into(),
             has_body: syntax.body.is_some(),
+            rank,
         });
         function.signature = self.signature(&function);
         Some(function)
@@ -138,11 +141,10 @@ impl<'a> Checker<'a> {
                 Template { declaration: head.inner, ..template },
                 syntax,
                 arguments,
+                rank_of(function),
             )
         });
-        if let Some(own) =
-            own.filter(|own| own.has_parameters_of(function) && own.result == function.result)
-        {
+        if let Some(own) = own.filter(|own| is_same(own, function)) {
             function.deferred = own.deferred;
         }
     }
@@ -186,9 +188,7 @@ impl<'a> Checker<'a> {
         let explicit = Some(&deferred.arguments[..]).filter(|arguments| !arguments.is_empty());
         let bindings = self.globals.all(template.name).collect();
         let is_body = |it: &&Function| {
-            it.name == function.name
-                && it.is_declared_by(function)
-                && it.deferred.as_ref().is_some_and(|it| it.has_body)
+            is_same(it, function) && it.deferred.as_ref().is_some_and(|it| it.has_body)
         };
         let candidates = self.function_instances(&bindings, explicit, &[]);
         candidates
