@@ -6,6 +6,7 @@ mod daemon;
 mod daemon_client;
 mod daemon_socket;
 mod diagnostics;
+mod dxc;
 mod faults;
 mod library;
 mod manifest;
