@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
     /// Whether loading it changes nothing, as holds for most values.
     #[inline]
     pub fn is_plain(&self, value: Value) -> bool {
-        matches!(value.ty, Ty::Numeric(..)) && !self.may_be_virtual(value)
+        matches!(value.ty, Ty::Numeric(..)) && !self.may_be_virtual(value) && !self.is_spread(value)
     }
 
     pub fn virtual_part(&mut self, whole: Value, index: u32) -> Option<Value> {
@@ -113,12 +113,17 @@ impl<'a> Checker<'a> {
     /// An expression in place of a placeholder. A resource stays the variable that it is.
     #[inline]
     pub fn read(&mut self, value: Value) -> Value {
-        if self.may_be_virtual(value) { self.read_virtual(value) } else { value }
+        if self.may_be_virtual(value) || self.is_spread(value) {
+            self.read_virtual(value)
+        } else {
+            value
+        }
     }
 
     #[cold]
     fn read_virtual(&mut self, value: Value) -> Value {
         match self.virtual_of(value) {
+            None if self.is_spread(value) => self.gather_spread(value),
             None => value,
             Some(Virtual::Bundle(_) | Virtual::Run(..)) => self.load_parts(value),
             Some(Virtual::Scattered(parts)) => self.compose_with(value.ty, |checker, index| {

@@ -18,6 +18,9 @@ impl Checker<'_> {
         object: Option<Value>,
         arguments: &[Value],
     ) -> Value {
+        if let Some(result) = self.inline_call(function, arguments) {
+            return result;
+        }
         if function.deferred.is_some() {
             self.ask_for(Entity::Function(function.clone()));
         }
