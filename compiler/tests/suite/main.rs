@@ -8,6 +8,7 @@ mod declarations;
 mod expressions;
 mod hlsl;
 mod hlsl_interface;
+mod hlsl_model;
 mod hlsl_modern;
 mod link;
 mod lints;
