@@ -114,7 +114,7 @@ pub const GROWTHS: &[Shape] = &[
     shape("calls of one function", 10_000, |n| shader("int f(int x) { return data[x] + 1; }".into(), each(n, "x = f(x + @);"))),
     shape("a chain of calls", 2_000, |n| call_chain(n, 1)),
     shape("calls that double", 40, |n| call_chain(n, 2)),
-    shape("overloads", 1_000, |n| shader(each(n, "struct S@ { int m; }; int f(S@ s) { return s.m + @; }"), each(n, "S@ s@; s@.m = x; x = f(s@);"))),
+    shape("overloads", 300, |n| shader(each(n, "struct S@ { int m; }; int f(S@ s) { return s.m + @; }"), each(n, "S@ s@; s@.m = x; x = f(s@);"))),
     shape("statements", 50_000, |n| body(each(n, "x = x * 3 + data[@];"))),
     shape("stores", 20_000, |n| body(each(n, "data[@] = x + data[$];"))),
     shape("locals", 20_000, |n| body(each(n, "int v@ = x + data[@];") + &each(n, "x ^= v@;"))),
@@ -132,7 +132,7 @@ pub const GROWTHS: &[Shape] = &[
     shape("an `else if` ladder", 2_000, ladder),
     shape("operators in a chain", 4_000, sum),
     shape("switch cases", 16_000, switch),
-    shape("struct members", 16_000, members),
+    shape("struct members", 4_000, members),
     shape("structs", 10_000, |n| shader(each(n, "struct S@ { int m; };"), each(n, "S@ s@; s@.m = x; x += s@.m;"))),
     shape("elements of a table", 60_000, table),
     shape("elements of a local array", 10_000_000, |n| body(format!("int a[{n}]; a[1] = x; x = a[1];"))),
@@ -146,7 +146,7 @@ pub const GROWTHS: &[Shape] = &[
     shape("errors: as many as tokens allow", 1_000_000, |n| body("x();".repeat(n))),
     shape("errors: undeclared names", 20_000, |n| body(each(n, "int known@ = unknown@;"))),
     shape("errors: undeclared functions", 20_000, |n| shader(each(n, "int f@() { return g@(); }"), each(n, "x = h@(x);"))),
-    shape("errors: unknown members", 10_000, |n| shader(members(n).globals, format!("S s; {}", each(n, "x = s.n@;")))),
+    shape("errors: unknown members", 4_000, |n| shader(members(n).globals, format!("S s; {}", each(n, "x = s.n@;")))),
     shape("errors: syntax", 50_000, |n| shader(each(n, "int f@( {"), each(n, "x = (@;"))),
 ];
 

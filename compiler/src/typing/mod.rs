@@ -37,6 +37,30 @@ pub struct Typed {
     pub unknown_names: Vec<(TokenIndex, Symbol)>,
 }
 
+const MAX_SUGGESTIONS: usize = 50;
+
+impl Typed {
+    /// Adds "did you mean" to the first problems of an item only, since it looks at every name.
+    fn suggest<'n>(
+        &self,
+        problem: Problem,
+        name: &str,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Problem {
+        match self.problems.len() {
+            ..MAX_SUGGESTIONS => problem.suggesting(name, known),
+            _ => problem,
+        }
+    }
+
+    /// Leaves it to the unit to say more of a name that is not declared.
+    fn note_unknown(&mut self, name: Symbol, token: TokenIndex) {
+        if self.unknown_names.len() < MAX_SUGGESTIONS {
+            self.unknown_names.push((token, name));
+        }
+    }
+}
+
 /// A use of a feature that some versions, stages or sets of extensions lack.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Requirement {

@@ -214,7 +214,7 @@ impl<'a> Checker<'a> {
         let Some(index) = members.iter().position(|member| member.name == name) else {
             let known = members.iter().map(|member| self.text(member.name));
             let problem = problems::unknown_member(text, self.types.display(ty));
-            return self.fail(token, self.suggest(problem, text, known));
+            return self.fail(token, self.out.suggest(problem, text, known));
         };
         if !members[index].qualifiers.decorations.is_empty() && text.starts_with("gl_") {
             self.note_builtin_use(name, token);

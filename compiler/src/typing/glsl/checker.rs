@@ -17,8 +17,6 @@ use crate::typing::scope::Scopes;
 use crate::typing::{Requirement, Subject, Typed};
 use rustc_hash::FxHashSet;
 
-const MAX_SUGGESTIONS: usize = 50;
-
 pub(super) struct Checker<'a> {
     pub types: &'a Types,
     pub declarations: &'a Declarations,
@@ -120,26 +118,6 @@ fn has_precise_result(syntax: &Syntax) -> bool {
 impl<'a> Checker<'a> {
     pub fn report(&mut self, token: TokenIndex, problem: Problem) {
         self.out.problems.push((token, problem));
-    }
-
-    /// Adds "did you mean" to the first problems of an item only, since it looks at every name.
-    pub fn suggest<'n>(
-        &self,
-        problem: Problem,
-        name: &str,
-        known: impl IntoIterator<Item = &'n str>,
-    ) -> Problem {
-        match self.out.problems.len() {
-            ..MAX_SUGGESTIONS => problem.suggesting(name, known),
-            _ => problem,
-        }
-    }
-
-    /// Leaves it to the unit to say more of a name that is not declared.
-    pub fn note_unknown(&mut self, name: Symbol, token: TokenIndex) {
-        if self.out.unknown_names.len() < MAX_SUGGESTIONS {
-            self.out.unknown_names.push((token, name));
-        }
     }
 
     /// Reports a problem and leaves a hole.

@@ -160,8 +160,9 @@ impl Checker<'_> {
     /// Reports a name once in each scope.
     pub(super) fn undeclared(&mut self, name: Symbol, token: TokenIndex) -> ExprId {
         let known = self.scopes.names().map(|known| self.text(known));
-        let problem = self.suggest(problems::undeclared(self.text(name)), self.text(name), known);
-        self.note_unknown(name, token);
+        let problem =
+            self.out.suggest(problems::undeclared(self.text(name)), self.text(name), known);
+        self.out.note_unknown(name, token);
         self.scopes.add(name, Binding::Error);
         self.fail(token, problem)
     }

@@ -17,8 +17,8 @@ impl Checker<'_> {
         let mut rows = functions::overloads(call.name).peekable();
         if notes.is_empty() && rows.peek().is_none() {
             let known = self.scopes.names().map(|name| self.text(name));
-            let problem = self.suggest(problems::unknown_function(call.name), call.name, known);
-            self.note_unknown(call.symbol, call.token);
+            let problem = self.out.suggest(problems::unknown_function(call.name), call.name, known);
+            self.out.note_unknown(call.symbol, call.token);
             return self.fail(call.token, problem);
         }
         notes.extend(rows.flat_map(|row| self.describe_row(row, call)));
