@@ -61,8 +61,7 @@ fn an_entry_point_must_suit_its_stage() {
 
 #[test]
 fn what_vulkan_lacks_is_refused_by_name() {
-    let mut library = with(Stage::Compute, |it| it.is_library = true);
-    library.stage = None;
+    let library = with(Stage::Compute, |it| it.is_library = true);
     check_with("[shader(\"node\")] void run() {} // error: work_graph", &library);
     check_with(
         "Texture2D t; SamplerComparisonState s;
@@ -71,6 +70,7 @@ fn what_vulkan_lacks_is_refused_by_name() {
         void c(RWByteAddressBuffer b) { b.InterlockedAdd64(0, 1); } // error: indirect_buffer
         void d(RWByteAddressBuffer b) { b.Load<Texture2D>(0); } // error: not_plain_data
         void e() { vk::RawBufferLoad<float>(0, 3); } // error: bad_alignment
+        float f(StructuredBuffer<float> b) { return b[-1]; } // error: index_out_of_range
         void main() {}",
         &pixel(),
     );
@@ -81,12 +81,11 @@ fn a_library_binds_a_resource_alike_for_all_entry_points() {
     let source = "RWStructuredBuffer<uint> a, b;
         [shader(\"compute\")] void first() { b.IncrementCounter(); }
         [shader(\"compute\")] void second() { a.IncrementCounter(); b.IncrementCounter(); }";
-    let mut library = with(Stage::Compute, |it| it.is_library = true);
-    library.stage = None;
+    let library = with(Stage::Compute, |it| it.is_library = true);
     let assembly = assembly_with(source, &library);
     assert_eq!(lines_with(&assembly, "OpEntryPoint").len(), 2);
     let bindings = lines_with(&assembly, " Binding ");
-    assert_eq!(bindings.len(), 2, "{assembly}");
+    assert_eq!(bindings.len(), 4, "{assembly}");
     assert!(
         has(&assembly, "%counter_var_a Binding 2") && has(&assembly, "%counter_var_b Binding 3")
     );

@@ -40,7 +40,8 @@ impl Entries {
     /// Comes after all other definitions.
     pub fn wrap(self, walk: &mut HlslWalk, source: &Preprocessed) -> Pipeline {
         let entry = self.item.zip(self.name);
-        let pipeline = entry.and_then(|(index, name)| walk.wrap(index, name, source.stage));
+        let stage = source.stage.filter(|_| !walk.context.options.is_library);
+        let pipeline = entry.and_then(|(index, name)| walk.wrap(index, name, stage));
         pipeline.unwrap_or_else(|| bare_pipeline(walk.context.options))
     }
 }

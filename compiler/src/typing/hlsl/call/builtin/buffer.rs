@@ -9,6 +9,7 @@ use crate::tree::{ExprKind, Intrinsic};
 use crate::types::layout::Rules;
 use crate::types::{BinaryOp, Flags};
 use crate::typing::hlsl::checker::Checker;
+use crate::typing::hlsl::problems::index_out_of_range;
 use crate::typing::hlsl::value::Value;
 
 impl Checker<'_> {
@@ -26,6 +27,9 @@ impl Checker<'_> {
         let is_float = index.ty.component().is_some_and(|it| it.scalar.is_float());
         let index = if is_float { self.with_component(index, Component::UINT) } else { index };
         let index = self.index(index);
+        if let Some(at) = self.known_integer(index).filter(|&at| at < 0) {
+            return self.fail(index_out_of_range(at, self.show(buffer.ty)));
+        }
         if self.tables.is_unsized(ty) {
             // Such a struct is the block itself.
             return match self.known_integer(index) {
