@@ -1,4 +1,4 @@
-//! A random program in HLSL. It must leave the buffer that its GLSL form does, so what it is held
+//! A random program in HLSL 2021. It must leave the buffer that its GLSL form does, so what it is held
 //! against does not depend on any other compiler's reading of HLSL.
 
 use std::collections::BTreeSet;
@@ -9,9 +9,9 @@ use crate::respell::{as_hlsl, pieces};
 
 /// The macros of GLSL's prelude, what GLSL has built in, and the interface.
 const PRELUDE: &str = "\
-#define PICK(a, b, condition) ((condition) ? (b) : (a))
-#define LAZY(variable, condition, a, b) if (condition) variable = a; else variable = b
-#define LAZY_AND(variable, a, b) LAZY(variable, a, b, false)
+#define PICK(a, b, condition) select(condition, b, a)
+#define LAZY(condition, a, b) ((condition) ? (a) : (b))
+#define LAZY_AND(a, b) ((a) && (b))
 #define MUL(a, b) mul(b, a)
 #define SAME(a, b) all((a) == (b))
 #define DIFFER(a, b) any((a) != (b))
@@ -27,7 +27,7 @@ const PRELUDE: &str = "\
     T bitfieldExtract(T x, int at, int bits) { return x << 32 - at - bits >> 32 - bits; } \\
     T bitfieldInsert(T x, T y, int at, int bits) { T mask = (1 << bits) - 1 << at; return x & ~mask | y << at & mask; }
 #define FUNCTIONS(N) FIELDS(int##N) FIELDS(uint##N) \\
-    float##N mod(float##N x, float y) { float##N rest = fmod(x, y); return rest < 0 ? rest + y : rest; } \\
+    float##N mod(float##N x, float y) { float##N rest = fmod(x, y); return select(rest < 0, rest + y, rest); } \\
     float##N sign(float##N x) { return (x > 0) - (x < 0); } \\
     float##N##x##N outerProduct(float##N c, float##N r) { return mul((float##N##x1)r, (float1x##N)c); }
 FUNCTIONS(1) FUNCTIONS(2) FUNCTIONS(3) FUNCTIONS(4)
@@ -74,7 +74,7 @@ pub fn translate(glsl: &str) -> String {
     for line in body.lines() {
         let is_global =
             !line.starts_with([' ', '[']) && line.ends_with(';') && !line.contains(['{', '}']);
-        text.extend([if is_global { "static " } else { "" }, &without_laziness(line), "\n"]);
+        text.extend([if is_global { "static " } else { "" }, line, "\n"]);
         if let Some(name) = line.strip_prefix("struct ").and_then(|rest| rest.split(' ').next()) {
             declare(&mut text, &|element| element == name);
         }
@@ -108,11 +108,4 @@ fn name_arrays(text: &str) -> (String, BTreeSet<(String, Vec<String>)>) {
         }
     }
     (named, arrays)
-}
-
-/// HLSL evaluates both sides of `?:` and `&&`, so where that matters they become statements.
-fn without_laziness(line: &str) -> String {
-    let Some((before, after)) = line.split_once(" = LAZY") else { return line.to_owned() };
-    let variable = before.rsplit(' ').next().unwrap_or(before);
-    format!("{before}; LAZY{}", after.replacen('(', &format!("({variable}, "), 1))
 }

@@ -8,7 +8,7 @@ use super::value::Value;
 use crate::base::{Id, Problem, Symbol, TokenIndex};
 use crate::db::Store;
 use crate::hlsl::Tables;
-use crate::hlsl::entity::{Entity, Function};
+use crate::hlsl::entity::Function;
 use crate::hlsl::template::{Origin, Surroundings};
 use crate::hlsl::types::{Shape, Ty};
 use crate::options::{Conventions, HlslVersion, Stage};
@@ -62,10 +62,6 @@ pub(super) struct Checker<'a> {
     pub has_returned: bool,
     pub is_precise: bool,
     pub out: Typed,
-}
-
-pub fn entity_of(tables: &Tables, binding: Binding) -> Option<&Entity> {
-    tables.entity(binding)
 }
 
 /// Types one definition, given the declarations of the names in it and in the templates it reaches.

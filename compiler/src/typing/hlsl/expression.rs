@@ -14,7 +14,8 @@ use crate::options::Stage;
 use crate::parse::hlsl::syntax as s;
 use crate::spirv::StorageClass;
 use crate::tree::{Binding, LocalId};
-use crate::types::{self, Scalar, Type};
+use crate::types::{self, BinaryOp, Scalar, Type};
+use smallvec::SmallVec;
 
 /// The parser limits each expression, but not those that stand in one another's types.
 const MAX_DEPTH: u32 = 8192;
@@ -36,9 +37,8 @@ impl Checker<'_> {
                 let found = checker.find_path(path);
                 checker.found_value(&found)
             }
-            s::ExprKind::Unary(..) | s::ExprKind::Binary(..) => {
-                checker.sequenced(|checker| checker.computed(kind))
-            }
+            s::ExprKind::Binary(..) | s::ExprKind::Comma(..) => checker.chain(id),
+            s::ExprKind::Unary(..) => checker.sequenced(|checker| checker.computed(kind)),
             s::ExprKind::Field(base, name) => checker.field(base, name),
             _ => {
                 let value = checker.sequenced(|checker| checker.computed(kind));
@@ -47,6 +47,37 @@ impl Checker<'_> {
         })
     }
 
+    /// `a + b + c` leans to the left, and may be long, so it is typed by a loop.
+    fn chain(&mut self, mut id: s::ExprId) -> Value {
+        let mut links = SmallVec::<[_; 4]>::new();
+        let first = loop {
+            let s::Expr { kind, token } = self.syntax.exprs[id];
+            let (op, left, right) = match kind {
+                s::ExprKind::Binary(op, left, right) => (Some(op), left, right),
+                s::ExprKind::Comma(left, right) => (None, left, right),
+                _ => break self.value(id),
+            };
+            links.push((op, right, token));
+            id = left;
+        };
+        links.into_iter().rfold(first, |left, (op, right, token)| {
+            self.at(token, |checker| checker.sequenced(|checker| checker.link(op, left, right)))
+        })
+    }
+
+    /// With no `op`, a comma.
+    fn link(&mut self, op: Option<BinaryOp>, left: Value, right: s::ExprId) -> Value {
+        let right = self.value(right);
+        let Some(op) = op else {
+            self.effect(left);
+            return right;
+        };
+        self.overloaded(op.spelling(), &[left, right])
+            .unwrap_or_else(|| self.written_binary(op, left, right))
+    }
+
+    /// Its large frame stays out of that of `expr`, which nests as deeply as fields and indices do.
+    #[inline(never)]
     fn computed(&mut self, kind: s::ExprKind) -> Value {
         match kind {
             s::ExprKind::String(text) => self.constant(
@@ -58,22 +89,12 @@ impl Checker<'_> {
                 self.overloaded(op.spelling(), &[operand])
                     .unwrap_or_else(|| self.unary(op, operand))
             }
-            s::ExprKind::Binary(op, left, right) => {
-                let (left, right) = (self.value(left), self.value(right));
-                self.overloaded(op.spelling(), &[left, right])
-                    .unwrap_or_else(|| self.written_binary(op, left, right))
-            }
             s::ExprKind::Increment { op, postfix, target } => self.increment(op, postfix, target),
             s::ExprKind::Assign(op, target, value) => self.assignment(op, target, value),
             s::ExprKind::Conditional(condition, then, otherwise) => {
                 let [condition, then, otherwise] =
                     [condition, then, otherwise].map(|it| self.value(it));
                 self.written_conditional(condition, then, otherwise)
-            }
-            s::ExprKind::Comma(left, right) => {
-                let left = self.value(left);
-                self.effect(left);
-                self.value(right)
             }
             s::ExprKind::Method(base, name, arguments) => {
                 self.method(base, Callee::Name(name), arguments)

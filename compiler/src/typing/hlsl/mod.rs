@@ -24,7 +24,7 @@ mod task;
 mod template;
 mod value;
 
-pub use checker::{check, entity_of};
+pub use checker::check;
 pub use task::Task;
 
 use crate::base::Id;

@@ -24,7 +24,7 @@ use std::mem::{replace, take};
 const MAX_DEPTH: u32 = 2048;
 const TEMPLATE_DEPTH: u32 = 8;
 /// The most times that one definition enters a template.
-const MAX_ENTRIES: u32 = 1 << 16;
+const MAX_ENTRIES: u32 = 1 << 18;
 
 #[derive(Default)]
 pub(super) struct Budget {
