@@ -10,6 +10,8 @@ void run(inout Query query) {
     }
 }
 
+struct Probe { RayQuery<0> query; uint hits; };
+
 [numthreads(1, 1, 1)]
 void main() {
     RaytracingAccelerationStructure scene = ResourceDescriptorHeap[3];
@@ -18,9 +20,12 @@ void main() {
     query.TraceRayInline(scene, RAY_FLAG_FORCE_NON_OPAQUE, 0xff, ray);
     run(query);
     if (query.CommittedStatus() != COMMITTED_NOTHING) found[0] = query.CommittedRayT();
+    Probe probe;
+    probe.query.TraceRayInline(scene, 0, 1, ray);
 }
 // has: OpRayQueryInitializeKHR %query .. %uint_66 %uint_255 .. %float_0_5 .. %float_100
 // has: OpRayQueryProceedKHR %bool %query
 // has: OpRayQueryGetIntersectionTypeKHR %uint %query %uint_0
 // has: OpRayQueryGetIntersectionTKHR %float %query %uint_1
 // has: OpRayQueryGenerateIntersectionKHR %query %float_2
+// has: OpRayQueryInitializeKHR %probe_0

@@ -1,5 +1,6 @@
-//! The types that HLSL has built in.
+//! The types that HLSL has built in, and the variables that their declarations need.
 
+use super::Declared;
 use crate::base::Symbol;
 use crate::hlsl::entity::Entity;
 use crate::hlsl::io::Io;
@@ -8,13 +9,16 @@ use crate::hlsl::template::Argument;
 use crate::hlsl::types::{Array, Buffer, Component, Field, Object, ObjectKind, Shape, Texture, Ty};
 use crate::hlsl::words::{self, Builtin, Words};
 use crate::options::BufferLayout;
-use crate::tree::Binding;
-use crate::types::{Flags, ImageKind, Member, Qualifiers, Scalar, Type};
+use crate::spirv::{DecorationKind, StorageClass};
+use crate::tree::{Binding, StmtKind, Variable};
+use crate::types::{Flags, ImageKind, Length, Member, Opaque, Qualifiers, Scalar, Type};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::problems;
 use crate::typing::hlsl::value::Value;
 
 const FLOAT4: Ty = Ty::lanes(Component::FLOAT, 4);
+/// The most scalars and objects of a struct whose ray queries are created with it.
+const MAX_WITH_QUERIES: usize = 1 << 12;
 const MAX_PATCH_VERTICES: i64 = 32;
 
 impl Checker<'_> {
@@ -238,5 +242,77 @@ impl Checker<'_> {
             offset: None,
             align: None,
         }
+    }
+
+    /// The binding of a variable that is no uniform, if it is more than a place for values.
+    pub(super) fn special_variable(
+        &mut self,
+        it: &Declared,
+        value: Option<Value>,
+    ) -> Option<Binding> {
+        if matches!(it.ty, Ty::Object(_)) && it.words.contains(Words::COHERENT) {
+            self.make_heap_coherent(it.ty);
+        }
+        let is_new = value.is_none_or(|value| self.constant_of(value).is_some());
+        let variable = match (it.attributes.builtin_input, it.attributes.builtin_output) {
+            (Some(builtin), _) => self.numbered_builtin(it, builtin, StorageClass::Input),
+            (_, Some(builtin)) => self.numbered_builtin(it, builtin, StorageClass::Output),
+            _ if !is_new || !self.has_query(it.ty) => return None,
+            _ if let Ty::Record(_) = self.tables.innermost(it.ty) => {
+                return self.local_with_queries(it, value);
+            }
+            _ => self.query_variable(it.name, it.ty),
+        };
+        let variable = self.add_variable(variable);
+        Some(self.intern(Entity::Variable { ty: it.ty, variable, counter: None }))
+    }
+
+    fn numbered_builtin(&self, it: &Declared, builtin: u32, storage: StorageClass) -> Variable {
+        let mut variable = self.private_variable(it.name, it.ty, storage);
+        variable.qualifiers.set(DecorationKind::BuiltIn, &[builtin]);
+        variable.qualifiers.flags = Flags::IMPLIED;
+        variable
+    }
+
+    fn has_query(&self, ty: Ty) -> bool {
+        let is_query = |object: Object| matches!(object.kind, ObjectKind::RayQuery(_));
+        self.tables.contains(ty, &|ty| self.tables.as_object(ty).is_some_and(is_query))
+    }
+
+    /// A ray query, or an array of them, is a global, so that handles can lead to it.
+    fn query_variable(&self, name: Symbol, ty: Ty) -> Variable {
+        let (query, count) = (Type::Opaque(Opaque::RayQuery), self.tables.leaf_count(ty));
+        let length = Length::Fixed(u32::try_from(count).unwrap_or(u32::MAX));
+        let held = if let Ty::Array(_) = ty { self.types.array(query, length) } else { query };
+        Variable { ty: held, ..self.private_variable(name, ty, StorageClass::Private) }
+    }
+
+    /// A local struct, with a new query in each member that is one.
+    fn local_with_queries(&mut self, it: &Declared, value: Option<Value>) -> Option<Binding> {
+        if self.is_global()
+            || it.words.contains(Words::STATIC)
+            || self.tables.leaf_count(it.ty) > MAX_WITH_QUERIES
+        {
+            return None;
+        }
+        let local = self.new_local(it.name, it.ty, Flags::empty());
+        self.add_statement(StmtKind::Declare(local, value.map(|value| value.id)));
+        let mut pending = vec![(self.use_local(local), self.text(it.name).to_owned())];
+        while let Some((place, name)) = pending.pop() {
+            if let Ty::Object(_) = place.ty {
+                let query = self.add_variable(self.query_variable(self.symbol(&name), place.ty));
+                self.add_expression(|checker| {
+                    let query = checker.use_variable(query, place.ty);
+                    let handle = checker.load(query);
+                    checker.store(place, handle)
+                });
+            }
+            for at in 0..self.tables.part_count(place.ty) {
+                if self.has_query(self.tables.part(place.ty, at)) {
+                    pending.push((self.part(place, at), format!("{name}.{at}")));
+                }
+            }
+        }
+        Some(Binding::Local(local))
     }
 }

@@ -8,11 +8,10 @@ use crate::hlsl::words::{self, Words};
 use crate::parse::hlsl::syntax::Annotations;
 use crate::spirv::{DecorationKind, HLSL_FUNCTIONALITY, Need, StorageClass};
 use crate::tree::{Binding, IndexUse, Placement, Variable};
-use crate::types::{Argument, Decoration, Flags, ImageKind, Length, Member, Opaque, Type};
+use crate::types::{Argument, Decoration, Flags, ImageKind, Length, Member, Type};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::problems;
 use crate::typing::hlsl::resource::variable;
-use crate::typing::hlsl::value::Value;
 
 /// The most resources that one struct or array is split into.
 const MAX_SPLIT: usize = 4096;
@@ -276,39 +275,5 @@ impl Checker<'_> {
         }
         let block = self.add_variable(block);
         Some(Entity::Member { ty, block, index })
-    }
-
-    /// The binding of a variable that is no uniform, if it is more than a place for values.
-    pub(super) fn special_variable(
-        &mut self,
-        it: &Declared,
-        value: Option<Value>,
-    ) -> Option<Binding> {
-        let object = self.tables.as_object(it.ty);
-        if object.is_some() && it.words.contains(Words::COHERENT) {
-            self.make_heap_coherent(it.ty);
-        }
-        let builtins = [
-            (it.attributes.builtin_input, StorageClass::Input),
-            (it.attributes.builtin_output, StorageClass::Output),
-        ];
-        let variable = if let Some((Some(builtin), storage)) =
-            builtins.into_iter().find(|it| it.0.is_some())
-        {
-            let mut variable = self.private_variable(it.name, it.ty, storage);
-            variable.qualifiers.set(DecorationKind::BuiltIn, &[builtin]);
-            variable.qualifiers.flags = Flags::IMPLIED;
-            variable
-        } else {
-            let innermost = self.tables.as_object(self.tables.innermost(it.ty));
-            let is_new = value.is_none_or(|value| self.constant_of(value).is_some());
-            innermost.filter(|it| matches!(it.kind, ObjectKind::RayQuery(_)) && is_new)?;
-            let count = Length::Fixed(u32::try_from(self.tables.leaf_count(it.ty)).ok()?);
-            let query = Type::Opaque(Opaque::RayQuery);
-            let ty = if object.is_some() { query } else { self.types.array(query, count) };
-            Variable { ty, ..self.private_variable(it.name, it.ty, StorageClass::Private) }
-        };
-        let variable = self.add_variable(variable);
-        Some(self.intern(Entity::Variable { ty: it.ty, variable, counter: None }))
     }
 }
