@@ -81,7 +81,9 @@ fn print_completions(shell: clap_complete::Shell) -> ExitCode {
     // The generator panics if it cannot write, as to a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
-    console::out(&String::from_utf8_lossy(&script));
+    // Its script for bash spells the hyphen in our name in two ways, and so finds no command's flags.
+    let script = String::from_utf8_lossy(&script);
+    console::out(&script.replace("shaderc__subcmd__watch", "shaderc__watch"));
     ExitCode::SUCCESS
 }
 

@@ -85,7 +85,11 @@ impl Run {
     fn jobs(&mut self, jobs: &[Job]) -> Result<(), String> {
         let mut made = Vec::new();
         for job in jobs {
-            made.extend(self.make(job)?.map(|made| (job, made)));
+            match self.make(job)? {
+                Some(product) => made.push((job, product)),
+                None if self.errors.is_empty() => return Err("internal error: no output".into()),
+                None => {}
+            }
             // The jobs of dxc are the outputs of one source, whose errors are said once.
             if self.tool == Tool::Dxc && !self.errors.is_empty() {
                 break;

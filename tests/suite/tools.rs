@@ -218,6 +218,11 @@ fn completions_know_the_commands_and_their_flags() {
         let script = tree().run(0, &format!("completions {shell}")).stdout;
         assert_has(&script, &["shaderc-watch", "explain", "target-env"]);
     }
+    // The script names the command that is being typed, and then has a case for that name.
+    let script = tree().run(0, "completions bash").stdout;
+    let name = |line: &str| Some(line.trim().strip_prefix("cmd=\"s")?.replace('"', ")"));
+    let cases: Vec<_> = script.lines().filter_map(name).collect();
+    assert!(cases.len() > 10 && cases.iter().all(|case| script.contains(&format!(" s{case}"))));
 }
 
 #[test]
