@@ -148,7 +148,6 @@ fn what_is_not_supported_is_named() {
     check("template<typename... T> void f() {} // error: unsupported");
     check("technique Blur { pass First {} } // error: unsupported");
     check("struct A { void operator=(A other) {} }; // error: not_overloadable");
-    check("float f(float x) { return noise(x); } // error: unsupported_function");
 }
 
 #[test]

@@ -95,7 +95,8 @@ impl Checker<'_> {
         found.unwrap_or_else(|| {
             let fields = self.tables.as_record(base.ty).into_iter().flat_map(Record::field_names);
             let known = fields.map(|name| self.text(name));
-            self.fail(problems::unknown_member(text, self.show(base.ty)).suggesting(text, known))
+            let problem = problems::unknown_member(text, self.show(base.ty));
+            self.fail(self.out.suggest(problem, text, known))
         })
     }
 

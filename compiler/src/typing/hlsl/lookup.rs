@@ -149,8 +149,8 @@ impl<'a> Checker<'a> {
         }
         // The unit goes on to all other names.
         let known = self.locals.names().chain(self.globals.names()).map(|known| self.text(known));
-        let problem = problem.suggesting(self.text(name), known);
-        self.out.unknown_names.push((self.token, name));
+        let problem = self.out.suggest(problem, self.text(name), known);
+        self.out.note_unknown(name, self.token);
         self.locals.add(name, Binding::Error);
         self.fail(problem)
     }
