@@ -32,8 +32,10 @@ pub(super) fn gather<'db>(
     let (inputs, language) = (unit.inputs(db), unit.language(db));
     let (first, hlsl) = (resolve(db, *inputs.first()?, language), language.options(db).hlsl);
     let is_library = hlsl.is_some_and(|hlsl| hlsl.is_library);
-    let Some(stage) =
-        preprocess(db, inputs[0]).stage.filter(|_| !is_library).or(first.pipeline.as_ref().and_then(|it| it.stage))
+    let Some(stage) = preprocess(db, inputs[0])
+        .stage
+        .filter(|_| !is_library)
+        .or(first.pipeline.as_ref().and_then(|it| it.stage))
     else {
         let own = first.problems.iter().filter(|_| is_library);
         report.0.extend(own.map(|(place, problem)| (0, Some(*place), problem.clone())));
