@@ -99,8 +99,9 @@ impl Checker<'_> {
         let (width, texel) =
             (self.tables.leaf_count(element), self.texel_component(element).scalar);
         let scalar = match element.component() {
+            _ if self.context.options.unknown_image_formats => return F::Unknown,
             _ if self.follows_glslang() => texel,
-            _ if self.context.options.unknown_image_formats || width == 3 => return F::Unknown,
+            _ if width == 3 => return F::Unknown,
             Some(it) if it.scalar.bits() == 16 => it.scalar,
             Some(it) if it.is_minimum && it.scalar.is_float() => Scalar::F16,
             Some(it) if it.is_minimum => Scalar::integer(16, it.scalar.is_signed()),
