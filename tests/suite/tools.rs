@@ -272,6 +272,23 @@ fn flags_place_uniforms_and_resources() {
 }
 
 #[test]
+fn flags_change_the_resources_of_hlsl() {
+    let source = "RWTexture2D<float4> image; Texture2D t; SamplerState s;\n\
+        float4 main(float2 at : AT) : SV_Target { return image[uint2(at)] + t.Sample(s, at); }";
+    let tree = Tree::new(&[("a.frag.hlsl", source)]);
+    let assembly =
+        |flag| tree.run(0, &format!("glslang -V -e main {flag} --spirv-dis a.frag.hlsl"));
+    for (flag, part, is_added) in [
+        ("--nsf", "Rgba32f", false),
+        ("--auto-sampled-textures", "OpTypeSampler\n", false),
+        ("-fhlsl_functionality1", "UserSemantic", true),
+    ] {
+        let has = |flag| assembly(flag).stdout.contains(part);
+        assert_eq!((has(""), has(flag)), (!is_added, is_added), "{flag}");
+    }
+}
+
+#[test]
 fn relaxed_errors_are_warnings() {
     let source = "#version 310 es\n#if 1\n#endif A\nlayout(location = 0) out float result;\n\
         void main() { result = float(gl_ViewIndex); }\n";
