@@ -1,5 +1,6 @@
 //! Builds pure operations, folding those on constants.
 
+use super::MAX_PARTS;
 use crate::base::TokenIndex;
 use crate::tree::{Body, Expr, ExprId, ExprKind};
 use crate::types::arithmetic::{self, Known};
@@ -13,7 +14,7 @@ pub const MAX_COMPONENTS: usize = 1 << 22;
 const MAX_DEPTH: u32 = 1024;
 
 crate::base::problem::problems! {
-    Error constant_too_large() = "a constant may have at most {MAX_COMPONENTS} components, and come from a chain of at most {MAX_DEPTH} specialization constants";
+    Error constant_too_large() = "a constant may have at most {MAX_PARTS} elements in one array and {MAX_COMPONENTS} components, and come from a chain of at most {MAX_DEPTH} specialization constants";
 }
 
 /// Adds the operation on operands of the right types: a constant if it `folds` and can be one.
@@ -54,7 +55,9 @@ pub fn operation(
 #[inline(never)]
 fn is_too_large(types: &Types, body: &Body, ty: Type, operands: &[ExprId]) -> bool {
     let is_deep = |&operand: &ExprId| matches!(body.exprs[operand].kind, ExprKind::Constant(it) if types.depth(it) >= MAX_DEPTH);
-    types.flat_len(ty) > MAX_COMPONENTS || operands.iter().any(is_deep)
+    operands.len() > MAX_PARTS
+        || types.flat_len(ty) > MAX_COMPONENTS
+        || operands.iter().any(is_deep)
 }
 
 #[inline(never)]

@@ -37,9 +37,19 @@ pub struct Typed {
     pub unknown_names: Vec<(TokenIndex, Symbol)>,
 }
 
+/// An instruction has at most 65,535 words, of which a composite's head takes three.
+const MAX_PARTS: usize = 65_532;
+/// SPIR-V's limit.
+const MAX_PARAMETERS: usize = 255;
 const MAX_SUGGESTIONS: usize = 50;
 
 impl Typed {
+    fn limit_parameters(&mut self, count: usize, token: TokenIndex) {
+        if count > MAX_PARAMETERS {
+            self.problems.push((token, problems::too_many_parameters(MAX_PARAMETERS)));
+        }
+    }
+
     /// Adds "did you mean" to the first problems of an item only, since it looks at every name.
     fn suggest<'n>(
         &self,

@@ -2,6 +2,7 @@
 
 crate::base::problem::problems! {
     Error undeclared(name) = "`{name}` is not declared";
+    Error too_many_parameters(limit) = "a function may have at most {limit} parameters";
     Error type_mismatch(from, to) = "cannot convert `{from}` to `{to}`";
     Error invalid_operand(op, ty) = "`{op}` cannot be applied to `{ty}`";
     Error invalid_operands(op, left, right) = "`{op}` cannot be applied to `{left}` and `{right}`";

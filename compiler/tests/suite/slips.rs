@@ -50,6 +50,7 @@ fn memory_qualifiers_need_memory() {
     check("coherent float f() { return 1.0; } // error: misplaced_qualifier\nvoid main() {}");
     let module = assembly(
         "layout(binding = 0) readonly uniform sampler nearest;
+        layout(push_constant) readonly uniform Pushed { int n; } pushed;
         void f(writeonly uint n) {} void main() { f(1); }",
     );
     assert!(!module.contains("NonWritable") && !module.contains("NonReadable"), "{module}");

@@ -11,10 +11,8 @@ use crate::tree::{ExprId, ExprKind};
 use crate::types::{
     Flags, GenericKind, Image, ImageKind, Length, Opaque, Operation, Scalar, Type, Value,
 };
-use crate::typing::Subject;
+use crate::typing::{MAX_PARTS, Subject};
 
-/// An instruction has at most 65,535 words, of which a composite's head takes three.
-pub(super) const MAX_PARTS: usize = 65_532;
 const ADDRESS: Type = Type::Scalar(Scalar::U64);
 const ADDRESS_PAIR: Type = Type::Vector(Scalar::U32, 2);
 

@@ -1,7 +1,6 @@
 //! Unary, binary and assignment operators.
 
 use super::checker::Checker;
-use super::construct::MAX_PARTS;
 use super::problems;
 use crate::base::{Symbol, TokenIndex};
 use crate::glsl::Extension::*;
@@ -11,7 +10,7 @@ use crate::tree::{ExprId, ExprKind, StmtKind};
 use crate::types::BinaryOp::{self, *};
 use crate::types::layout::{Packing, Rules};
 use crate::types::{Flags, GenericKind, Operation, Scalar, Type, UnaryOp, arithmetic};
-use crate::typing::Subject;
+use crate::typing::{MAX_PARTS, Subject};
 
 impl Checker<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: s::ExprId, token: TokenIndex) -> ExprId {

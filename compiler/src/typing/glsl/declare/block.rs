@@ -74,6 +74,10 @@ impl Checker<'_> {
             block.instance.as_ref().map_or(ty, |instance| self.instance_type(stated, ty, instance));
         let mut variable = self.new_variable(stated, name, ty);
         qualifiers.needs.append(&mut variable.qualifiers.needs);
+        // Nothing can write these anyway, and SPIR-V does not let their variable say so.
+        if matches!(storage, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR) {
+            qualifiers.flags -= Flags::READONLY | Flags::WRITEONLY;
+        }
         (variable.storage, variable.qualifiers) = (storage, qualifiers);
         self.block_variable(stated, &mut variable, name);
         if block.instance.is_some() {

@@ -14,9 +14,6 @@ use crate::types::{Flags, GenericKind, ImageKind, Precision, Type};
 use crate::typing::Subject;
 use crate::typing::glsl::checker::Checker;
 
-/// SPIR-V's limit.
-const MAX_PARAMETERS: usize = 255;
-
 /// Bits of SPIR-V's function control.
 const INLINE: u32 = 1;
 const DONT_INLINE: u32 = 2;
@@ -91,9 +88,7 @@ impl Checker<'_> {
         let (result, result_precision) = self.result_of(function, &mut stated);
         let parameters =
             function.parameters.iter().map(|parameter| self.parameter(parameter)).collect();
-        if function.parameters.len() > MAX_PARAMETERS {
-            self.report(name.token, problems::too_many("parameters", MAX_PARAMETERS));
-        }
+        self.out.limit_parameters(function.parameters.len(), name.token);
         let mut instruction = stated.instruction;
         match &mut instruction {
             Some(_) if function.body.is_some() => {
