@@ -137,7 +137,10 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             self.report(spot, problems::reserved_macro_name(text));
             return None;
         }
-        if text.contains("__") && !self.enabled.contains(EXT_spirv_intrinsics) {
+        if text.contains("__")
+            && self.setup.hlsl.is_none()
+            && !self.enabled.contains(EXT_spirv_intrinsics)
+        {
             self.report(spot, problems::double_underscore_macro(text));
         }
         Some(name)
