@@ -5,7 +5,7 @@ use super::problems;
 use super::value::{Value, Values, any_error};
 use crate::base::{Id, Problem};
 use crate::hlsl::entity::Entity;
-use crate::hlsl::types::{BitField, Ty};
+use crate::hlsl::types::{BitField, Shape, Ty};
 use crate::hlsl::words::Words;
 use crate::spirv::StorageClass;
 use crate::tree::{ExprId, ExprKind, Variable};
@@ -73,6 +73,8 @@ impl<'a> Checker<'a> {
                 let index = self.filled(Ty::INT, index.into());
                 self.run_element(whole, index)
             }
+            // A texel that is a matrix has rows, and no components, for its parts.
+            _ if matches!(whole.ty, Ty::Numeric(_, Shape::Matrix(..))) => None,
             _ => whole.ty.shape().map(|_| self.swizzle(whole, &[index as u8])),
         }
     }
