@@ -42,7 +42,7 @@ crate::base::problem::problems! {
     Error misplaced_auto() = "`auto` is only for a variable that has an initializer and is no array";
     Error failed_assertion() = "this assertion does not hold";
     Error vector_logic(operator, function) = "since HLSL 2021, `{operator}` takes only scalar conditions",
-        "call `{function}`, which works by component, or choose HLSL 2018";
+        "call `{function}`, which works by component, or choose HLSL 2018 (`hlsl-version`, `-HV`)";
 
     Error template_mismatch(name) = "these arguments do not suit the parameters of `{name}`";
     Error ambiguous_specialization(name) = "several specializations suit `{name}` equally well";
