@@ -1,4 +1,8 @@
 // dxc: -T cs_6_6 -fspv-target-env=vulkan1.2
+#if !__has_feature(hlsl_vk_buffer_pointer) || __has_feature(unknown)
+#error the features are wrong
+#endif
+
 struct Node;
 typedef vk::BufferPointer<Node, 16> Link;
 struct Node { float4 value; Link next; uint visits; };

@@ -62,6 +62,10 @@ const DEBUG_KINDS: &[(&str, DebugInfo)] = &[
     ("vulkan-with-source", DebugInfo::NonSemantic { source: true }),
 ];
 
+/// A feature that has no macro here is an unknown name, which `#if` takes as 0.
+const FEATURE_MACROS: &[&str] =
+    &["__has_feature(name)=__feature_##name", "__feature_hlsl_vk_buffer_pointer=1"];
+
 /// The flags that scripts from Windows spell with a slash. Other such words are paths.
 const SLASHED: &str = "T E D I Fo Fh Fc Vn HV Od O0 O1 O2 O3 Zi Zpr Zpc WX nologo spirv";
 
@@ -298,6 +302,8 @@ impl Settings {
         let interface = &mut options.interface;
         interface.entry_point =
             interface.entry_point.take().or(interface.source_entry_point.clone());
+        let defined = FEATURE_MACROS.iter().map(|text| spelling::define(text));
+        options.preprocessor.macros.splice(..0, defined);
         let sources = self.inputs.iter().map(|name| Source::File(name.into())).collect();
         Request { directory: directory.to_owned(), sources, options }
     }
