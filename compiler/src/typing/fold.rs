@@ -8,7 +8,7 @@ use crate::types::{Constant, Flags, Operation, Precision, Scalar, Type, Types, V
 use smallvec::SmallVec;
 
 /// The most scalars in one constant, so that nested constructors cannot exhaust memory.
-pub const MAX_COMPONENTS: usize = 1 << 22;
+const MAX_COMPONENTS: usize = 1 << 22;
 
 /// The longest chain of specialization constants, which later stages follow by recursion.
 const MAX_DEPTH: u32 = 1024;

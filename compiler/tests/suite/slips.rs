@@ -185,3 +185,11 @@ fn a_nonuniform_block_is_reached_and_not_copied() {
     let chain = lines_with(&module, "OpAccessChain")[0].split(' ').next().unwrap();
     assert!(module.contains(&format!("OpDecorate {chain} NonUniform")), "{module}");
 }
+
+#[test]
+fn an_hlsl_constant_fits_in_an_instruction() {
+    let hlsl = options(|it| it.language.hlsl = Some(Default::default()));
+    let table = "1, ".repeat(66_000);
+    let source = format!("static const int t[] = {{ {table} }}; // error: constant_too_large");
+    check_with(&format!("{source}\nvoid main() {{}}"), &hlsl);
+}

@@ -34,7 +34,7 @@ pub struct State {
     /// The members of the current declaration that are parts, each with its path.
     later: Vec<(DeclarationId, Symbol)>,
     /// See [`Part`].
-    selected: Vec<Symbol>,
+    selected: indexmap::IndexSet<Symbol, rustc_hash::FxBuildHasher>,
     members: Vec<Symbol>,
 }
 

@@ -79,7 +79,7 @@ impl Parser<'_> {
             declaration: self.add_declaration(declaration),
             path: self.symbols.intern(&self.state.path),
             names: first_name..self.out.names.len(),
-            selected: take(&mut self.state.selected),
+            selected: self.state.selected.drain(..).collect(),
             members: take(&mut self.state.members),
         };
         let member = |(declaration, path)| Part { declaration, path, ..part.clone() };

@@ -97,7 +97,7 @@ impl Rules<Hlsl> for Parser<'_> {
             return Some(self.add(ExprKind::Own(Own::Apply(base, arguments)), token));
         }
         name.is_name().then_some(())?;
-        super::add(&mut self.state.selected, name.symbol());
+        self.state.selected.insert(name.symbol());
         let after = self.after_path(self.at + 1);
         let is_path = after > self.at + 2 && self.token_at(after) == Token::OPEN_PAREN;
         (is_path || matches!(self.text_of(name), "template" | OPERATOR)).then_some(())?;

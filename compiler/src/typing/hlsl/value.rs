@@ -4,7 +4,6 @@
 //! [`Checker::sequenced`] puts in front of the expression being built.
 
 use super::checker::Checker;
-use super::problems;
 use crate::base::{Id, Symbol};
 use crate::hlsl::types::{Component, Shape, Ty};
 use crate::tree::intrinsic::{Instruction, fold};
@@ -13,7 +12,7 @@ use crate::types::arithmetic::{self, Known};
 use crate::types::{
     self, Constant, Flags, Operation, Precision, Qualifiers, Scalar, Swizzle, Type,
 };
-use crate::typing::fold::{self as folding, MAX_COMPONENTS};
+use crate::typing::fold as folding;
 use smallvec::SmallVec;
 
 /// An expression with its HLSL type.
@@ -217,7 +216,7 @@ impl Checker<'_> {
                 self.out.body.exprs[id].precision = self.precision(ty);
                 Value { id, ty }
             }
-            None => self.fail(problems::value_too_large(MAX_COMPONENTS)),
+            None => self.fail(folding::constant_too_large()),
         }
     }
 

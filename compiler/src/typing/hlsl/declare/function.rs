@@ -114,6 +114,7 @@ impl<'a> Checker<'a> {
             function.continue_from(earlier);
         }
         self.check_defaults(syntax, &function);
+        self.out.limit_parameters(function.parameters.len(), syntax.name.token);
         let earlier = self.globals.get(name).and_then(|it| self.entity(it));
         if earlier.is_some_and(|it| !matches!(it, Entity::Function(_) | Entity::Template(_))) {
             self.report_at(syntax.name.token, problems::redeclared(self.text(name)));
