@@ -23,14 +23,16 @@ use writer::Part;
 /// function reuse its memory while that is still in the cache.
 #[salsa::tracked(no_eq)]
 fn lower<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Encoded {
-    Encoded::new(db.store(), &function_of(db, routine), true)
+    let encoded = Encoded::new(db.store(), &function_of(db, routine), true);
+    db.files().charge(640 + 8 * (encoded.code.len() + encoded.names.len()));
+    encoded
 }
 
 type Emitted = Result<Arc<[u32]>, Box<Problem>>;
 
 #[salsa::tracked(no_eq)]
 pub fn emit<'db>(db: &'db dyn Db, program: Program<'db>) -> Emitted {
-    emit_together(db, &[program])
+    emit_together(db, &[program]).inspect(|words| db.files().charge(size_of_val(&**words)))
 }
 
 /// One module with the entry points of all `programs`, of which there is at least one. They share

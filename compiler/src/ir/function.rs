@@ -103,6 +103,11 @@ impl Function {
         &self.operands[self.insts[value].operands]
     }
 
+    /// About the bytes that it takes, as the result of a query.
+    pub fn footprint(&self) -> usize {
+        640 + 56 * self.insts.len() + 96 * self.blocks.len()
+    }
+
     /// Parameters, variables, and then the instructions of each block.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let code = self.order.iter().flat_map(|&block| &self.blocks[block].insts);

@@ -91,7 +91,9 @@ pub struct Routine<'db> {
 /// For the optimiser, which reads a function again in each program that has it.
 #[salsa::tracked(no_eq)]
 pub fn lower<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Function {
-    function_of(db, routine)
+    let function = function_of(db, routine);
+    db.files().charge(function.footprint());
+    function
 }
 
 pub fn function_of<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Function {

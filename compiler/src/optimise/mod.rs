@@ -53,7 +53,9 @@ fn callees<'db>(db: &'db dyn Db, routine: Routine<'db>) -> Vec<(Global, bool)> {
 
 #[salsa::tracked(no_eq)]
 fn optimise_function<'db>(db: &'db dyn Db, job: Job<'db>) -> Arc<Optimised> {
-    run(db, job)
+    let optimised = run(db, job);
+    db.files().charge(optimised.function.footprint());
+    optimised
 }
 
 fn run<'db>(db: &'db dyn Db, job: Job<'db>) -> Arc<Optimised> {

@@ -39,7 +39,6 @@ pub fn parse_hlsl_again<'db>(
 
 fn charged_tokens<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db [Token] {
     let tokens = item.tokens(db);
-    // Stands for all that the later stages keep for one item.
-    db.files().charge(1024 + 200 * tokens.len());
+    db.files().charge(768 + 48 * tokens.len());
     tokens
 }

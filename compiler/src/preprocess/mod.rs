@@ -172,5 +172,7 @@ pub fn trace<'db>(db: &'db dyn Db, input: Input<'db>) -> Trace<'db> {
 
 #[salsa::tracked]
 pub fn positions<'db>(db: &'db dyn Db, input: Input<'db>) -> Positions {
-    trace(db, input).positions()
+    let trace = trace(db, input);
+    db.files().charge(size_of::<TokenPosition>() * trace.tokens.len());
+    trace.positions()
 }

@@ -231,8 +231,8 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         let order = |&(offset, is_row_major)| {
             (starts.partition_point(|&start| start < offset) as u32, is_row_major)
         };
-        // Stands for all that the later stages keep for one unit.
-        db.files().charge(2048 + 8 * tokens.len());
+        // With what resolve and link keep for each unit.
+        db.files().charge(3072 + 96 * starts.len());
         Preprocessed {
             items: items.collect(),
             version: self.version,

@@ -62,12 +62,14 @@ pub struct Definition<'db> {
 #[salsa::tracked]
 pub fn typed<'db>(db: &'db dyn Db, definition: Definition<'db>) -> Typed {
     let (item, visible) = (definition.item(db), definition.visible(db));
-    match definition.context(db).context(db) {
+    let typed = match definition.context(db).context(db) {
         Context::Glsl(context) => {
             typing::glsl::check(db.store(), parse(db, item), visible, context)
         }
         Context::Hlsl(context) => hlsl::check(db, item, visible, context),
-    }
+    };
+    db.files().charge(768 + size_of_val(&visible[..]) + 80 * typed.body.exprs.len());
+    typed
 }
 
 /// One source, resolved.
