@@ -1,8 +1,8 @@
 //! Compiler options as one layer gives them: the manifest, a profile, a shader or the command line.
 
 use crate::compiler::options::{
-    BindingShift, Conventions, DebugInfo, Macro, OptimizationLevel, Options, RelaxedRules,
-    ResourceKind, SpirvVersion, Stage, Target,
+    BindingShift, Conventions, DebugInfo, HlslVersion, Macro, OptimizationLevel, Options,
+    RelaxedRules, ResourceKind, SpirvVersion, Stage, Target,
 };
 use crate::plan::{Axis, Choice, set_macro};
 use crate::spelling;
@@ -70,6 +70,7 @@ pub struct Settings {
     pub debug: Option<DebugInfo>,
     pub is_hlsl: Option<bool>,
     pub conventions: Option<Conventions>,
+    pub hlsl_version: Option<HlslVersion>,
     /// By the class of HLSL's registers.
     pub register_shifts: Vec<BindingShift>,
     pub switches: Vec<(Switch, bool)>,
@@ -88,6 +89,7 @@ impl Settings {
         options.code.debug = self.debug.unwrap_or(options.code.debug);
         if let Some(hlsl) = &mut options.language.hlsl {
             hlsl.conventions = self.conventions.unwrap_or(hlsl.conventions);
+            hlsl.chosen_version = self.hlsl_version.or(hlsl.chosen_version);
             hlsl.shift_by_register |= !self.register_shifts.is_empty();
             options.interface.shifts.extend(&self.register_shifts);
         }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 
 /// What a source that is nested to the limits needs. A thread with less left is lent more.
-const STACK: usize = if cfg!(debug_assertions) { 8 << 20 } else { 4 << 20 };
+const STACK: usize = if cfg!(debug_assertions) { 8 << 20 } else { 7 << 20 };
 
 /// Compiles one shader, and keeps nothing. See the [crate's page](crate) for an example.
 pub fn compile(request: &Request, sources: impl Into<Sources>) -> Result<Arc<[u32]>, Failure> {

@@ -10,7 +10,7 @@ use super::settings::{
     Settings, TARGETS,
 };
 use super::template::Template;
-use crate::compiler::options::{BindingShift, DebugInfo, OptimizationLevel};
+use crate::compiler::options::{BindingShift, DebugInfo, HlslVersion, OptimizationLevel};
 use crate::compiler::session::FileSystem;
 use crate::disk::RegularFiles;
 use crate::pack::embed::Container;
@@ -177,6 +177,8 @@ fn settings(table: &mut Table) -> Result<Settings> {
             .get("debug", |node| node.one_of("a level of debug information", DEBUG_LEVELS))?,
         is_hlsl: table.get("language", |node| node.one_of("a language", LANGUAGES))?,
         conventions: table.get("conventions", |node| node.one_of("a compiler", CONVENTIONS))?,
+        hlsl_version: table
+            .get("hlsl-version", |node| node.one_of("a version", HlslVersion::ALL))?,
         register_shifts: table
             .get("register-shifts", |node| node.table(register_shifts))?
             .unwrap_or_default(),
