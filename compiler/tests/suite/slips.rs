@@ -73,6 +73,14 @@ fn an_array_gets_its_size_once() {
 }
 
 #[test]
+fn only_a_workgroup_or_a_subgroup_meets_at_a_barrier() {
+    check(&format!(
+        "{COMPUTE}#extension GL_KHR_memory_scope_semantics : require
+        void main() {{ controlBarrier(gl_ScopeDevice, gl_ScopeDevice, 0, 0); }} // error: wrong_argument"
+    ));
+}
+
+#[test]
 fn a_resource_is_no_operand_of_a_comma() {
     check(
         "layout(binding = 0) uniform sampler2D image;

@@ -145,6 +145,9 @@ impl Checker<'_> {
         if self.known_integer(scope).is_some_and(|scope| !scopes.contains(&scope)) {
             let rule = "a scope must be one of the `gl_Scope` constants";
             self.report(call.token, problems::invalid_semantics(call.name, rule));
+        } else if self.known_integer(scope) == Some(Scope::Subgroup as i64) {
+            let what = Subject::Word("gl_ScopeSubgroup");
+            self.require(Gate::ALWAYS.with_spirv(3), what, call.token);
         }
     }
 
@@ -212,6 +215,14 @@ impl Checker<'_> {
             return;
         };
         scopes.iter().for_each(|&scope| self.check_scope(scope, call));
+        let can_meet = |scope| [Scope::Workgroup as i64, Scope::Subgroup as i64].contains(&scope);
+        if let &[execution, _] = scopes
+            && self.dialect.target.is_vulkan()
+            && self.known_integer(execution).is_some_and(|scope| !can_meet(scope))
+        {
+            let wanted = "`gl_ScopeWorkgroup` or `gl_ScopeSubgroup`";
+            self.report(call.token, problems::wrong_argument(1, call.name, wanted));
+        }
         let forbidden = match barrier.kind {
             BarrierKind::Arrive => ACQUIRING,
             BarrierKind::Wait => RELEASING,
