@@ -58,6 +58,10 @@ bitflags::bitflags! {
         const DESCRIPTOR_HEAP = 1 << 23;
         /// A resource that the source does not declare, so that a module has it only if it is used.
         const IMPLIED = 1 << 24;
+        /// A column-major matrix of HLSL that is not of floats, and so is held as an array of rows.
+        const BY_COLUMNS = 1 << 25;
+        /// A member of a buffer that has such a matrix. It takes its room, and cannot be used.
+        const UNREADABLE_ORDER = 1 << 26;
 
         const ANY_COHERENT = Self::COHERENT.bits() | Self::DEVICE_COHERENT.bits()
             | Self::QUEUE_FAMILY_COHERENT.bits() | Self::WORKGROUP_COHERENT.bits()

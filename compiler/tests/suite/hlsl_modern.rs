@@ -103,6 +103,25 @@ fn enums_and_structs_convert_only_by_casts() {
 }
 
 #[test]
+fn a_buffers_matrix_of_integers_is_never_read_in_the_wrong_order() {
+    check(
+        "struct Nested { bool2x2 inner; };
+        cbuffer C { int2x3 columns; row_major int2x3 rows; Nested nested; };
+        StructuredBuffer<uint3x3> many;
+        void f() {
+            int a = rows[1][2];
+            int b = columns[1][2]; // error: column_major_integers
+            Nested c = nested; // error: column_major_integers
+            uint d = many[0][1][2]; // error: column_major_integers
+        }",
+    );
+    let source =
+        "cbuffer C { int2x3 unused; float after; }; float main() : SV_Target { return after; }";
+    let assembly = assembly_with(source, &hlsl(Stage::Fragment, Conventions::Dxc));
+    assert_eq!(lines_with(&assembly, "1 Offset 48").len(), 1);
+}
+
+#[test]
 fn bit_fields_are_integers_that_fit() {
     check("struct S { float a : 3; }; // error: invalid_type");
     check("struct S { uint a : 33; }; // error: out_of_range");

@@ -33,6 +33,8 @@ crate::base::problem::problems! {
     Error member_initializer() = "a member cannot have an initializer";
     Error overlapping_members(name, other) = "`{name}` overlaps `{other}`";
     Error misaligned_member(name) = "`{name}` would cross the end of a 16-byte register";
+    Error column_major_integers() = "a buffer's matrix of integers or `bool`s cannot be column-major",
+        "declare it `row_major`, or as an array of vectors";
     Error attribute_arguments(name, form) = "`{name}` takes {form}";
     Warning shared_initializer(name) = "`{name}` is `groupshared`, so its initializer is ignored";
     Warning ignored_initializer(name) = "`{name}` is a uniform, so its initializer is ignored",

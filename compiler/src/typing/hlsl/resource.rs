@@ -167,7 +167,7 @@ impl Checker<'_> {
     }
 
     pub fn block(&self, name: &str, mut members: Vec<Member>, storage: StorageClass) -> Type {
-        members.iter_mut().for_each(|member| self.spread_over_registers(member, storage));
+        members.iter_mut().for_each(|member| self.store_in_buffer(member, storage));
         let block = Some(Block { storage, packing: Some(self.packing(storage)) });
         Type::Struct(self.types.structs.intern(Struct {
             name: self.symbol(name),
@@ -254,7 +254,7 @@ impl Checker<'_> {
     fn beside(
         &mut self,
         resource: Value,
-        other: &dyn Fn(&mut Self, Id<Variable>) -> Option<Id<Variable>>,
+        other: &impl Fn(&mut Self, Id<Variable>) -> Option<Id<Variable>>,
     ) -> Option<Value> {
         match self[resource].kind {
             ExprKind::Index(array, index) => {

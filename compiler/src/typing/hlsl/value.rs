@@ -4,6 +4,7 @@
 //! [`Checker::sequenced`] puts in front of the expression being built.
 
 use super::checker::Checker;
+use super::problems;
 use crate::base::{Id, Symbol};
 use crate::hlsl::types::{Component, Shape, Ty};
 use crate::tree::intrinsic::{Instruction, fold};
@@ -297,6 +298,9 @@ impl Checker<'_> {
             return self.operation(Operation::Extract(index), ty, &[whole]);
         }
         let member = &owner.members[index as usize];
+        if member.qualifiers.flags.contains(Flags::UNREADABLE_ORDER) {
+            return self.fail(problems::column_major_integers());
+        }
         let kind =
             ExprKind::Operation(Operation::Extract(index), self.out.body.lists.push(&[whole.id]));
         self.add_held(kind, ty, member.ty, self[whole].flags | member.qualifiers.flags)

@@ -8,7 +8,7 @@ use crate::parse::hlsl::syntax as s;
 use crate::spirv::StorageClass;
 use crate::tree::{Binding, Variable};
 use crate::types::layout::{Packing, Rules};
-use crate::types::{Flags, Length, Member, Type};
+use crate::types::{Array, Flags, Length, Member, Type};
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::problems;
 use crate::typing::hlsl::resource::variable;
@@ -101,8 +101,48 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Gives a member the form that it has in a buffer.
+    pub fn store_in_buffer(&self, member: &mut Member, storage: StorageClass) {
+        self.spread_over_registers(member, storage);
+        if self.has_matrix_by_columns(member) {
+            member.ty = self.by_columns(member.ty, member.qualifiers.flags);
+            member.qualifiers.flags -= Flags::BY_COLUMNS;
+            member.qualifiers.flags |= Flags::UNREADABLE_ORDER;
+        }
+    }
+
+    fn has_matrix_by_columns(&self, member: &Member) -> bool {
+        let inner = self.types.as_struct(self.types.innermost(member.ty));
+        member.qualifiers.flags.contains(Flags::BY_COLUMNS)
+            || inner.is_some_and(|it| it.members.iter().any(|it| self.has_matrix_by_columns(it)))
+    }
+
+    /// With each such matrix as an array of columns, which leaves later members their offsets.
+    fn by_columns(&self, ty: Type, flags: Flags) -> Type {
+        match (ty, self.types.as_array(ty)) {
+            (
+                _,
+                Some(Array { element: Type::Vector(scalar, columns), length: Length::Fixed(rows) }),
+            ) if flags.contains(Flags::BY_COLUMNS) => {
+                self.types.array(Type::Vector(scalar, rows as u8), Length::Fixed(columns.into()))
+            }
+            (_, Some(array)) => {
+                self.types.array(self.by_columns(array.element, flags), array.length)
+            }
+            (Type::Struct(id), _) => {
+                let mut inner = self.types.structs[id].clone();
+                for member in &mut inner.members {
+                    member.ty = self.by_columns(member.ty, member.qualifiers.flags);
+                    member.qualifiers.flags -= Flags::BY_COLUMNS;
+                }
+                Type::Struct(self.types.structs.intern(inner))
+            }
+            _ => ty,
+        }
+    }
+
     /// In Direct3D's layout each column of a `float1x3` has a register, so it is stored as an array.
-    pub fn spread_over_registers(&self, member: &mut Member, storage: StorageClass) {
+    fn spread_over_registers(&self, member: &mut Member, storage: StorageClass) {
         if self.packing(storage) != Packing::Registers {
             return;
         }
@@ -179,7 +219,7 @@ impl<'a> Checker<'a> {
         let outer = Rules::new(self.packing(storage));
         let (mut taken, mut end) = (Vec::<(u32, u32, Symbol)>::new(), 0);
         for member in members {
-            self.spread_over_registers(member, storage);
+            self.store_in_buffer(member, storage);
             let rules = outer.within(member);
             let extent = rules.extent(self.types, member.ty);
             // Any layout admits a vector that keeps within its register.

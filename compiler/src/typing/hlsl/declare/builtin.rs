@@ -230,6 +230,7 @@ impl Checker<'_> {
                 Flags::ROW_MAJOR,
                 is_spread && self.context.options.layout == BufferLayout::Direct3d,
             );
+            flags.set(Flags::BY_COLUMNS, rows.min(columns) > 1 && !self.is_row_major(words));
         }
         Member {
             name,

@@ -97,8 +97,9 @@ impl Checker<'_> {
         let wrapped = self.binary(Less, sums, first);
         let wrapped = self.cast(wrapped, ty);
         let wrapped = self.hold(wrapped);
-        let carry =
-            |lane: u32| if lane % 2 == 0 { self.uint(0) } else { self.part(wrapped, lane - 1) };
+        let carry = |lane: u32| {
+            if lane.is_multiple_of(2) { self.uint(0) } else { self.part(wrapped, lane - 1) }
+        };
         let carries: Values = (0..width.into()).map(carry).collect();
         let carries = self.compose(ty, &carries);
         Some(self.binary(Add, sums, carries))
