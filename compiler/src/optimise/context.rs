@@ -16,6 +16,8 @@ pub struct Settings {
     pub keeps_frames: bool,
     /// The entry point must take in all functions, and lose its handles.
     pub legalises: bool,
+    /// The most vertices and primitives of a mesh shader.
+    pub mesh_limits: Option<[u32; 2]>,
 }
 
 pub struct Context<'a> {

@@ -106,7 +106,13 @@ fn settings<'db>(db: &'db dyn Db, program: Program<'db>) -> Settings {
     let (module, options) = (program.module(db), program.options(db));
     let special = [ExecutionMode::RoundingModeRTZ, ExecutionMode::DenormFlushToZero];
     let mut modes = module.entry.iter().flat_map(|entry| &entry.modes);
+    let literal = |kind: ExecutionMode| {
+        modes.clone().find(|mode| mode.0 == kind as u32)?.1.first()?.as_literal()
+    };
+    let mesh_limits =
+        literal(ExecutionMode::OutputVertices).zip(literal(ExecutionMode::OutputPrimitivesEXT));
     Settings {
+        mesh_limits: mesh_limits.map(Into::into),
         for_size: options.optimization == OptimizationLevel::Size,
         selects_vectors: module.target.has_spirv(4),
         special_floats: modes.any(|mode| special.iter().any(|&special| special as u32 == mode.0)),

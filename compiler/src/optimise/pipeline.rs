@@ -45,6 +45,7 @@ pub fn run(
             pipeline.pass("legalise", passes::legalise);
             pipeline.clean();
         }
+        pipeline.pass("veil_counts", passes::veil_counts);
     }
     // Only the entry point is neither kept nor copied into callers.
     let function =

@@ -271,3 +271,9 @@ fn permutations_share_the_functions_that_they_have_in_common() {
     }
     assert_eq!(project.session.take_query_runs().get("optimise_function"), Some(&2));
 }
+
+#[test]
+fn an_index_that_folds_to_less_than_zero_loses_its_sign() {
+    let main = "void main() { int at = -1; if (words[0] > 0) words[at] = 1; }";
+    counts(&format!("{COMPUTE}{main}"), &[("%int -1", 0), ("%uint 4294967295", 1)]);
+}

@@ -31,6 +31,8 @@ mod select;
 
 mod legalise;
 
+mod veil_counts;
+
 pub use dead_code::remove_dead_code;
 pub use hoist_returns::hoist_returns;
 pub use inline::{Callee, inline};
@@ -46,3 +48,4 @@ pub use split::split;
 pub use store_initialisers::store_initialisers;
 pub use unify_returns::unify_returns;
 pub use unroll::unroll;
+pub use veil_counts::veil_counts;

@@ -19,6 +19,7 @@ use crate::optimise::context::Context;
 use crate::optimise::edit::Replacements;
 use crate::optimise::side_table::SideTable;
 use crate::spirv::Op;
+use crate::types::{Scalar, arithmetic};
 use memory::Memory;
 use numbering::Numbering;
 
@@ -112,14 +113,33 @@ impl Simplifier<'_> {
         }
     }
 
+    /// A module may have no negative constant index, even where it never runs. The same bits with
+    /// no sign are as far out of range.
+    fn unsign_indices(&mut self, chain: Value) {
+        let unsigned = |index: Operand| {
+            let (scalar, value) = self.cx.scalar(index).filter(|it| (it.1 as i64) < 0)?;
+            let (globals, scalar) = (self.cx.globals, Scalar::integer(scalar.bits(), false));
+            let value = arithmetic::integer(scalar, value);
+            Some(globals.scalar_constant(globals.scalar_type(scalar), scalar, value).into())
+        };
+        let operands = self.function.operands(chain);
+        if operands[1..].iter().any(|&index| unsigned(index).is_some()) {
+            let operands: Vec<_> = operands.iter().map(|&it| unsigned(it).unwrap_or(it)).collect();
+            self.function.rewrite(chain, Op::AccessChain, &operands);
+        }
+    }
+
     fn rewrite(&mut self, value: Value) -> Option<Operand> {
+        if self.function.is(value, Op::AccessChain) {
+            self.unsign_indices(value);
+            return None;
+        }
         if !self.function.is_plain(value) {
             return None;
         }
         let (cx, function) = (self.cx, &mut *self.function);
         let op = function.insts[value].op.known();
         match op {
-            Op::AccessChain => None,
             Op::CopyObject => Some(function.operands(value)[0]),
             Op::CompositeExtract | Op::VectorExtractDynamic => {
                 composites::extract(cx, function, value)
