@@ -111,7 +111,7 @@ impl Unit {
     pub fn compile(&self, session: &Session) -> Result<Vec<u8>> {
         let compiled = session.compile(&self.request()).ok().context("cancelled")?;
         let words = compiled.module.ok_or_else(|| self.failure(&compiled.diagnostics))?;
-        Ok(bytes_of(&words))
+        Ok(bytemuck::cast_slice(&words).to_vec())
     }
 
     /// For the newest target, which refuses no extension.
@@ -130,10 +130,6 @@ impl Unit {
         let lines: Vec<_> = diagnostics.iter().map(line).collect();
         anyhow!("{} {}: {}", self.file.display(), self.flags().join(" "), lines.join("\n"))
     }
-}
-
-pub fn bytes_of(words: &[u32]) -> Vec<u8> {
-    words.iter().map(|word| word.to_ne_bytes()).collect::<Vec<_>>().into_flattened()
 }
 
 /// Every file under `root`, in order.

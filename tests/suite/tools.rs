@@ -247,6 +247,27 @@ fn the_commands_in_the_manual_run() {
     assert!(tree.has("lit.frag.spv") && tree.has("out/a.frag.FOG=1.spv"));
 }
 
+#[test]
+fn the_readme_shows_a_part_of_the_sample_manifest_and_commands_that_run() {
+    let readme = include_str!("../../README.md");
+    let (_, manifest) = readme.split_once("```toml\n").unwrap();
+    let (manifest, _) = manifest.split_once("```").unwrap();
+    let shader = fragment("", "1.0");
+    let hlsl = "float4 main() : SV_Target { return 1; }";
+    let database = r#"[{"directory": ".", "arguments": ["glslc", "lit.frag", "-o", "lit.spv"]}]"#;
+    let tree = Tree::new(&[
+        ("lit.frag", &shader),
+        ("lit.hlsl", hlsl),
+        ("compile_commands.json", database),
+        ("game/forward/pbr.frag", &shader),
+        ("game/shaders.toml", manifest),
+    ]);
+    let calls = readme.lines().filter_map(|line| line.strip_prefix("shaderc-watch "));
+    calls.for_each(|call| drop(tree.run(0, call)));
+    assert!(tree.has("lit.spv") && tree.has("lit.frag.spv") && tree.has("lit.hlsl.spv"));
+    assert_eq!(tree.run(0, "list game").stdout.lines().count(), 24);
+}
+
 /// The assembly of the module that glslang makes of a fragment shader.
 fn assembly(flags: &str, before: &str, value: &str) -> String {
     let tree = Tree::new(&[("a.frag", &fragment(before, value))]);

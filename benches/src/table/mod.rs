@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = 3)]
     runs: usize,
     /// Only the rows whose name has this text
-    #[arg(long, default_value = "")]
+    #[arg(long, default_value = "", allow_hyphen_values = true)]
     only: String,
     /// A folder in which the workloads are kept, for a profiler
     #[arg(long)]

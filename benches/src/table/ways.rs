@@ -16,7 +16,7 @@ use crate::timing::daemon::{Peer, request};
 use crate::timing::watch::Watcher;
 use crate::timing::{median, seconds};
 use crate::tools::{self, Native};
-use crate::unit::{Disk, Level, Unit, bytes_of};
+use crate::unit::{Disk, Level, Unit};
 
 pub struct Way {
     pub name: &'static str,
@@ -141,8 +141,9 @@ impl Work<'_> {
             self.tree.units.par_iter().enumerate().try_for_each(|(index, unit)| {
                 let module = compiler.compile(&unit.request(), files.clone()).module;
                 ensure!(module.is_none() == self.fails, "{} is misjudged", unit.file.display());
-                let write =
-                    |words: Arc<[u32]>| fs::write(self.tree.output(index), bytes_of(&words));
+                let write = |words: Arc<[u32]>| {
+                    fs::write(self.tree.output(index), bytemuck::cast_slice(&words))
+                };
                 Ok(module.map_or(Ok(()), write)?)
             })
         })

@@ -57,24 +57,28 @@ impl Problem {
 
 /// Suggests the one of `known` that is closest to `name`, if any is close.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let lower = name.to_lowercase();
+    closest(name, known).map(|other| format!("did you mean `{other}`?"))
+}
+
+pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let (lower, mut last) = (name.to_lowercase(), name);
     let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
     // An edit takes away at most one letter and adds at most one, which rules out most names.
     let letters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << ((byte | 32) % 64));
     let (own, edits) = (letters(name), name.len() / 3);
     let may_be_close =
         |other: u64| (own & !other).count_ones().max((other & !own).count_ones()) as usize <= edits;
-    let closest = known
+    known
         .into_iter()
         .filter(|other| {
-            other.len().abs_diff(name.len()) <= edits.min(3)
-                && may_be_close(letters(other))
-                && *other != name
+            other.len().abs_diff(name.len()) <= edits.min(3) && may_be_close(letters(other))
         })
+        // Tables have a row for each overload.
+        .filter(|&other| std::mem::replace(&mut last, other) != other && other != name)
         .map(|other| (distance(other), other))
         .filter(|&(distance, _)| distance <= edits)
-        .min();
-    closest.map(|(_, other)| format!("did you mean `{other}`?"))
+        .min()
+        .map(|(_, other)| other)
 }
 
 /// Declares a stage's problems: a constructor for each row, named by its code.

@@ -4,6 +4,7 @@ use super::requirements::{Availability, unavailable};
 use super::scope::Explain;
 use super::{Language, Resolved, SharedContext, Walk};
 use crate::base::Severity;
+use crate::base::problem::closest;
 use crate::glsl::{Extensions, functions, keywords, variables};
 use crate::options::Stage;
 use crate::parse::parse;
@@ -71,8 +72,8 @@ pub(super) fn resolve<'db>(
         problem: &|name| {
             Some(unavailable(&format!("`{name}`"), &keywords::find(name)?.gate, version))
         },
-        built_in: || {
-            keywords::names().chain(functions::names()).chain(variables::names()).collect()
+        built_in: |name| {
+            closest(name, keywords::names().chain(functions::names()).chain(variables::names()))
         },
     };
 

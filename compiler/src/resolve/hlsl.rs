@@ -6,6 +6,7 @@ mod reach;
 
 use super::scope::Explain;
 use super::{Language, Resolved, SharedContext, Walk};
+use crate::base::problem::closest;
 use crate::base::{Id, Symbol};
 use crate::glsl::Extensions;
 use crate::hlsl::entity::{Entity, Function, GLOBALS, REQUESTS};
@@ -41,7 +42,7 @@ crate::base::problem::problems! {
 
 const EXPLAIN: Explain = Explain {
     problem: &|_| None,
-    built_in: || intrinsics::names().chain(words::names()).collect(),
+    built_in: |name| closest(name, intrinsics::names().chain(words::names())),
 };
 
 fn parsed(db: &dyn Db, Origin { item, known }: Origin) -> &Parsed {

@@ -15,8 +15,8 @@ use smallvec::SmallVec;
 pub(super) struct Explain<'a> {
     /// A better problem, if there is one.
     pub problem: &'a dyn Fn(&str) -> Option<Problem>,
-    /// The names that one may be a slip for.
-    pub built_in: fn() -> Vec<&'static str>,
+    /// The name of the language that one may be a slip for.
+    pub built_in: fn(&str) -> Option<&'static str>,
 }
 
 /// A suggestion looks at every name, so only this many get one.
@@ -158,6 +158,8 @@ impl<'a> GlobalScope<'a> {
             return problem.clone();
         }
         let declared = self.bindings.keys().map(|&known| &symbols[known]);
-        problem.clone().suggesting(&symbols[name], declared.chain((explain.built_in)()))
+        problem
+            .clone()
+            .suggesting(&symbols[name], declared.chain((explain.built_in)(&symbols[name])))
     }
 }

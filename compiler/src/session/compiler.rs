@@ -1,13 +1,11 @@
 //! A compiler for any number of threads, whose files may differ from one compile to the next.
 
+use super::stack::with_deep_stack;
 use super::{Compiled, Failure, PreprocessedText, Request, Session, Sources};
 use crate::reflect::Reflection;
 use crate::source::NoFiles;
 use parking_lot::Mutex;
 use std::sync::Arc;
-
-/// What a source that is nested to the limits needs. A thread with less left is lent more.
-const STACK: usize = if cfg!(debug_assertions) { 8 << 20 } else { 7 << 20 };
 
 /// Compiles one shader, and keeps nothing. See the [crate's page](crate) for an example.
 pub fn compile(request: &Request, sources: impl Into<Sources>) -> Result<Arc<[u32]>, Failure> {
@@ -78,7 +76,7 @@ impl Compiler {
 
     /// Nothing refreshes the session, so `work` is never cancelled.
     fn run<T>(&self, sources: impl Into<Sources>, work: impl FnOnce(&Session) -> T) -> T {
-        stacker::maybe_grow(STACK, STACK, || {
+        with_deep_stack(|| {
             let mut current = self.session.lock();
             let full = current.take_if(|session| session.memory() > self.memory);
             let kept = current.get_or_insert_with(|| Session::new(Arc::new(NoFiles)));

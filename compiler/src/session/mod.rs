@@ -9,6 +9,7 @@ mod job;
 mod outcome;
 mod problems;
 mod request;
+mod stack;
 
 pub use crate::source::{Dependency, FileSystem, MAX_FILE_SIZE, fingerprint};
 pub use crate::source::{Header, Include, Includer, Sources};
