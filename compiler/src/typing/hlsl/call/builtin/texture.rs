@@ -119,37 +119,35 @@ impl Checker<'_> {
     pub(super) fn texture_method(&mut self, texture: Texture, call: &MethodCall) -> Option<Value> {
         let is_plain = texture.kind != ImageKind::Subpass;
         let can_gather = texture.has_levels() && matches!(texture.dim, Dim::D2 | Dim::Cube);
-        let result =
-            match call.method {
-                Method::Sample(kind)
-                    if texture.has_levels()
-                        && !(kind.contains(A::COMPARE) && texture.dim == Dim::D3) =>
-                {
-                    self.sample(texture, kind, call)
-                }
-                Method::SampleCmpLevelZero if texture.has_levels() && texture.dim != Dim::D3 => {
-                    self.sample(texture, A::COMPARE, call)
-                }
-                Method::Gather(_) | Method::GatherCmp if can_gather => self.gather(texture, call),
-                Method::LevelOfDetail(lane) if texture.has_levels() => {
-                    self.level_of_detail(texture, lane, call)
-                }
-                Method::Load(1) if is_plain && texture.dim != Dim::Cube => {
-                    self.load_method(texture, call)
-                }
-                Method::GetDimensions if is_plain => self.dimensions(texture, call),
-                Method::GetSamplePosition if is_plain && texture.multisampled => {
-                    self.sample_position(call)
-                }
-                Method::SubpassLoad if texture.kind == ImageKind::Subpass => {
-                    self.subpass_load(texture, call)
-                }
-                Method::Unsupported => Some(self.fail(problems::unsupported(
-                    call.name,
-                    "Vulkan has no such operation",
-                ))),
-                _ => return None,
-            };
+        let result = match call.method {
+            Method::Sample(kind)
+                if texture.has_levels()
+                    && !(kind.contains(A::COMPARE) && texture.dim == Dim::D3) =>
+            {
+                self.sample(texture, kind, call)
+            }
+            Method::SampleCmpLevelZero if texture.has_levels() && texture.dim != Dim::D3 => {
+                self.sample(texture, A::COMPARE, call)
+            }
+            Method::Gather(_) | Method::GatherCmp if can_gather => self.gather(texture, call),
+            Method::LevelOfDetail(lane) if texture.has_levels() => {
+                self.level_of_detail(texture, lane, call)
+            }
+            Method::Load(1) if is_plain && texture.dim != Dim::Cube => {
+                self.load_method(texture, call)
+            }
+            Method::GetDimensions if is_plain => self.dimensions(texture, call),
+            Method::GetSamplePosition if is_plain && texture.multisampled => {
+                self.sample_position(call)
+            }
+            Method::SubpassLoad if texture.kind == ImageKind::Subpass => {
+                self.subpass_load(texture, call)
+            }
+            Method::Unsupported => {
+                Some(self.fail(problems::unsupported(call.name, "Vulkan has no such operation")))
+            }
+            _ => return None,
+        };
         Some(result.unwrap_or_else(|| self.no_overload(call.name, call.arguments)))
     }
 
