@@ -2,8 +2,9 @@
 
 use super::builder::{Lowerer, precision_marks};
 use super::globals::Passing;
+use super::load_store::Stored;
 use super::operator::{Emit, Parts};
-use super::place::{Place, Stored};
+use super::place::Place;
 use crate::base::Id;
 use crate::db::Store;
 use crate::ir::Operand;

@@ -1,8 +1,9 @@
 //! Lowers expressions.
 
 use super::builder::{Home, Lowerer, marks_of, precision_marks};
+use super::load_store::Stored;
 use super::operator::{Emit, Typed};
-use super::place::{Place, Stored};
+use super::place::Place;
 use crate::ir::{Marks, Operand};
 use crate::spirv::{Capability, Op, StorageClass};
 use crate::tree::{Expr, ExprId, ExprKind};

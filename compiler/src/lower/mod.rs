@@ -13,6 +13,7 @@ mod globals;
 mod heap;
 mod intrinsic;
 mod invert;
+mod load_store;
 mod mangle;
 mod memory;
 mod operator;
