@@ -60,7 +60,8 @@ const REPLACEMENTS: [(&str, &str); 8] = [
 
 pub fn translate(glsl: &str) -> String {
     let body = glsl.split_once(INTERFACE_END).map_or(glsl, |(_, body)| body);
-    let body = REPLACEMENTS.iter().fold(as_hlsl(body), |text, (old, new)| text.replace(old, new));
+    let body = type_literals(&as_hlsl(body));
+    let body = REPLACEMENTS.iter().fold(body, |text, (old, new)| text.replace(old, new));
     let (body, mut arrays) = name_arrays(&body);
     let mut text = format!("#define INVOCATIONS {INVOCATIONS}\n{FITTING}{PRELUDE}");
     let mut declare = |text: &mut String, is_known: &dyn Fn(&str) -> bool| {
@@ -80,6 +81,16 @@ pub fn translate(glsl: &str) -> String {
         }
     }
     text
+}
+
+/// Makes `(5)` and `(-5)` 32 bits wide, as in GLSL: HLSL computes with bare literals in 64 bits.
+fn type_literals(text: &str) -> String {
+    let all: Vec<_> = pieces(text).collect();
+    let typed = |(index, &piece): (usize, &&str)| match all.get(index.wrapping_sub(1)..index + 2) {
+        Some(["(" | "-", digits, ")"]) if digits.parse::<u32>().is_ok() => format!("int({digits})"),
+        _ => piece.to_owned(),
+    };
+    all.iter().enumerate().map(typed).collect()
 }
 
 fn array_name(element: &str, lengths: &[String]) -> String {
