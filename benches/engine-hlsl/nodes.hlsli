@@ -95,7 +95,7 @@ float3 blend(int mode, float3 below, float3 above, float opacity) {
     float3 product = below * above, screen = below + above - product;
     switch (mode) {
     case BLEND_OVERLAY:
-        return lerp(below, below < 0.5 ? 2.0 * product : 2.0 * screen - 1.0, opacity);
+        return lerp(below, lerp(2.0 * product, 2.0 * screen - 1.0, step(0.5, below)), opacity);
     case BLEND_SCREEN:
         return lerp(below, screen, opacity);
     default:
