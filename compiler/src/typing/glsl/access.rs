@@ -39,13 +39,13 @@ impl<'a> Checker<'a> {
             return self.fail(token, problems::not_indexable(self.types.display(ty)));
         };
         match self.constant_of(index).and_then(|constant| self.types.integer_value(constant)) {
-            Some(at) if !self.is_in_range(ty, at) => {
+            Some(at) if !self.is_in_range(base, at) => {
                 self.report(token, problems::index_out_of_range(at, self.types.display(ty)));
             }
             Some(at) if self.constant_of(base).is_some() => {
                 return self.operation(Operation::Extract(at as u32), element, &[base], token);
             }
-            Some(at) => self.note_index(base, u32::try_from(at).ok(), token),
+            Some(at) => self.note_index(base, as_length_bound(at), token),
             None if self[index].ty.is_error() => {}
             None => self.check_variable_index(base, token),
         }
@@ -59,9 +59,12 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn is_in_range(&self, ty: Type, index: i64) -> bool {
-        (0..i32::MAX.into()).contains(&index)
-            && match self.types.length(ty) {
+    fn is_in_range(&self, array: ExprId, index: i64) -> bool {
+        let is_vast =
+            || self.dialect.has(EXT_shader_64bit_indexing) && self.is_run_time_array(array);
+        index >= 0
+            && (as_length_bound(index).is_some() || is_vast())
+            && match self.types.length(self[array].ty) {
                 Length::Fixed(length) => index < length.into(),
                 Length::Specialized(..) | Length::Unsized => true,
             }
@@ -327,4 +330,9 @@ impl<'a> Checker<'a> {
         let length = self.add_constant(length, token);
         self.convert(length, result)
     }
+}
+
+/// A constant index, if an array that is long enough for it can be declared.
+fn as_length_bound(index: i64) -> Option<u32> {
+    u32::try_from(index).ok().filter(|&index| index < i32::MAX as u32)
 }

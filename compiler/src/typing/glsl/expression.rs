@@ -241,7 +241,11 @@ impl Checker<'_> {
 
     fn comma(&mut self, left: s::ExprId, right: s::ExprId, token: TokenIndex) -> ExprId {
         let (left, right) = (self.expr(left), self.value(right));
-        let last = self[right];
+        let mut last = self[right];
+        // A string may stand in a sequence, but does not come out of it.
+        if last.ty == Type::String {
+            last.ty = Type::Void;
+        }
         if last.ty != Type::Void && !self.is_copyable(last.ty) {
             return self.fail(token, problems::invalid_operand(",", self.types.display(last.ty)));
         }
