@@ -28,7 +28,7 @@ fn each_entry<'db, 'o>(
     db: &'db dyn Db,
     inputs: &[Input<'db>],
     options: &'o Options,
-) -> SmallVec<[Cow<'o, Options>; 1]> {
+) -> SmallVec<Cow<'o, Options>, 1> {
     let is_library = options.language.hlsl.is_some_and(|hlsl| hlsl.is_library);
     let names = inputs.first().filter(|_| is_library).map(|&input| entry_points(db, input));
     let Some(names) = names.filter(|names| !names.is_empty()) else {
@@ -45,7 +45,7 @@ fn each_entry<'db, 'o>(
 
 pub fn compile<'db>(db: &'db dyn Db, inputs: &[Input<'db>], options: &Options) -> Outcome {
     let (entries, mut problems) = (each_entry(db, inputs, options), Vec::new());
-    let mut programs = SmallVec::<[_; 1]>::new();
+    let mut programs = SmallVec::<_, 1>::new();
     for options in &entries {
         let (linked, earlier) = (linked(db, inputs, options), problems.len());
         programs.extend(linked.program);

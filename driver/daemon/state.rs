@@ -59,7 +59,9 @@ impl Gauge {
     /// None if there are `limit` already.
     pub fn enter_below(&self, limit: usize) -> Option<Counted<'_>> {
         let earlier = self.0.fetch_add(1, Ordering::Relaxed);
-        Some(Counted(self)).filter(|_| earlier < limit)
+        // If it is refused, dropping it takes the count back.
+        let counted = Counted(self);
+        (earlier < limit).then_some(counted)
     }
 }
 

@@ -48,7 +48,7 @@ pub fn emit_together<'db>(db: &'db dyn Db, programs: &[Program<'db>]) -> Emitted
         let encode = |function: &Arc<_>| Encoded::new(store, function, options.keeps_local_names());
         Ok(Some((module, functions.iter().map(encode).collect::<Vec<_>>())))
     };
-    let optimised: SmallVec<[_; 1]> =
+    let optimised: SmallVec<_, 1> =
         programs.iter().map(optimised).collect::<Result<_, Problem>>()?;
     let parts = programs.iter().zip(&optimised).map(|(program, optimised)| match optimised {
         Some((module, functions)) => Part { module, functions: functions.iter().collect() },
@@ -57,5 +57,5 @@ pub fn emit_together<'db>(db: &'db dyn Db, programs: &[Program<'db>]) -> Emitted
             functions: program.routines(db).iter().map(|&routine| lower(db, routine)).collect(),
         },
     });
-    writer::write(store, &parts.collect::<SmallVec<[_; 1]>>(), options)
+    writer::write(store, &parts.collect::<SmallVec<_, 1>>(), options)
 }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub type Global = Id<Entry>;
 
 /// Literals and globals only.
-pub type Operands = SmallVec<[Operand; 3]>;
+pub type Operands = SmallVec<Operand, 3>;
 
 /// One instruction. Its notes are a part of its identity, so two structs that differ only in a
 /// decoration are two types.
@@ -45,7 +45,7 @@ pub struct Decoration {
     pub member: Option<u32>,
     pub kind: u32,
     /// With a global among them it is `OpDecorateId`.
-    pub operands: SmallVec<[Operand; 1]>,
+    pub operands: SmallVec<Operand, 1>,
     /// The literals are strings.
     pub is_string: bool,
 }
@@ -60,19 +60,13 @@ impl Decoration {
 impl Clone for GlobalData {
     /// The derived one copies operand by operand.
     fn clone(&self) -> Self {
-        GlobalData { operands: Operands::from_slice(&self.operands), ..*self }
+        GlobalData { operands: Operands::from(&self.operands[..]), ..*self }
     }
 }
 
 impl GlobalData {
     pub fn new(op: impl Into<Opcode>, ty: Option<Global>, operands: &[Operand]) -> GlobalData {
-        GlobalData {
-            op: op.into(),
-            ty,
-            operands: Operands::from_slice(operands),
-            notes: None,
-            key: None,
-        }
+        GlobalData { op: op.into(), ty, operands: Operands::from(operands), notes: None, key: None }
     }
 }
 

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// The bodies of one name, each with its item.
-type Overloads = SmallVec<[(Id<Signature>, usize); 1]>;
+type Overloads = SmallVec<(Id<Signature>, usize), 1>;
 
 /// Functions are known by their index among the items.
 pub(super) struct CallGraph<'a, 'db> {
@@ -120,7 +120,7 @@ impl<'a, 'db> CallGraph<'a, 'db> {
         if self.visits[root] != Visit::New {
             return;
         }
-        let mut stack: SmallVec<[(usize, usize); 16]> = SmallVec::from_slice(&[(root, 0)]);
+        let mut stack: SmallVec<(usize, usize), 16> = SmallVec::from([(root, 0)]);
         self.visits[root] = Visit::Open;
         while let Some((caller, next)) = stack.pop() {
             let item = &self.items[caller];

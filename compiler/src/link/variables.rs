@@ -24,7 +24,7 @@ pub(super) struct Entry<'a> {
     pub variable: Cow<'a, Variable>,
     pub site: Site,
     /// The forms by which reached code names it. It is live if there are any.
-    pub used_as: SmallVec<[Id<Variable>; 2]>,
+    pub used_as: SmallVec<Id<Variable>, 2>,
     /// Another entry point of the module may use it, and must find it at the same binding.
     pub is_shared: bool,
     pub placement: Option<Placement>,

@@ -49,7 +49,7 @@ impl Lowerer<'_> {
     pub fn call(&mut self, id: Id<Signature>, arguments: &[ExprId]) -> Operand {
         let signature = &self.globals.store.declarations.signatures[id];
         let formats = passed_formats(self.globals.store, self.body, self.formats, arguments);
-        let mut evaluated: SmallVec<[(Argument, Passing); 6]> = SmallVec::new();
+        let mut evaluated: SmallVec<(Argument, Passing), 6> = SmallVec::new();
         for (index, (&argument, parameter)) in
             arguments.iter().zip(&signature.parameters).enumerate()
         {
@@ -75,7 +75,7 @@ impl Lowerer<'_> {
             evaluated.push((argument, passing));
         }
 
-        let mut operands = Parts::from_slice(&[self.globals.function(id, &formats).into()]);
+        let mut operands = Parts::from([self.globals.function(id, &formats).into()]);
         for (((argument, passing), &expr), parameter) in
             evaluated.iter().zip(arguments).zip(&signature.parameters)
         {
@@ -145,7 +145,7 @@ impl Lowerer<'_> {
             _ => return false,
         };
         let writes = |target: ExprId| is_shared || body.exprs[body.root(target)].kind == root;
-        let mut pending: SmallVec<[ExprId; 16]> = later.into();
+        let mut pending: SmallVec<ExprId, 16> = later.into();
         while let Some(id) = pending.pop() {
             let changes = match body.exprs[id].kind {
                 ExprKind::Assign { target, .. } | ExprKind::Increment { target, .. } => {

@@ -21,7 +21,7 @@ impl GlobalLowerer<'_> {
 
     /// A scalar or vector with this value in every component.
     pub fn filled(&mut self, ty: Type, value: u64) -> Global {
-        self.known(ty, &SmallVec::<[u64; 4]>::from_elem(value, self.types.flat_len(ty)))
+        self.known(ty, &smallvec::from_elem::<_, 4>(value, self.types.flat_len(ty)))
     }
 
     pub fn constant(&mut self, constant: Constant) -> Global {
@@ -53,7 +53,7 @@ impl GlobalLowerer<'_> {
                 self.globals.intern(data)
             }
             Value::Computed(operation, operands) => {
-                let operands: SmallVec<[Typed; 4]> = operands
+                let operands: SmallVec<Typed, 4> = operands
                     .iter()
                     .map(|&c| (self.constant(c).into(), self.types.constants[c].ty))
                     .collect();
@@ -145,8 +145,8 @@ impl<'a> Emit<'a> for GlobalLowerer<'a> {
     }
 
     fn instruction(&mut self, op: Op, ty: Type, operands: &[Operand]) -> Operand {
-        let mut all = Operands::from_slice(&[Operand::Literal(op as u32)]);
-        all.extend_from_slice(operands);
+        let mut all = Operands::from([Operand::Literal(op as u32)]);
+        all.extend(operands);
         self.globals.plain(Op::SpecConstantOp, Some(self.ty(ty)), &all).into()
     }
 

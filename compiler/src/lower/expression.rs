@@ -92,7 +92,7 @@ impl Lowerer<'_> {
             }
             ExprKind::Operation(operation, operands) => {
                 let listed = &body.lists[operands];
-                let mut operands = SmallVec::<[Typed; 4]>::new();
+                let mut operands = SmallVec::<Typed, 4>::new();
                 listed.iter().for_each(|&operand| operands.push(self.typed(operand)));
 
                 if operation == Operation::Convert && self.types.changes_use(operands[0].1, expr.ty)

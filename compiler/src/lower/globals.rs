@@ -154,7 +154,7 @@ impl<'a> GlobalLowerer<'a> {
         {
             notes.decorations.push(Decoration::new(None, DecorationKind::Invariant, &[]));
         }
-        let mut operands = Operands::from_slice(&[Operand::Literal(class as u32)]);
+        let mut operands = Operands::from([Operand::Literal(class as u32)]);
         operands.extend(variable.initializer.map(|value| Operand::Global(self.constant(value))));
         let ty = Some(self.pointer_type(class, pointee));
         let notes = self.globals.note(notes);
@@ -325,7 +325,7 @@ impl<'a> GlobalLowerer<'a> {
         name: Symbol,
     ) -> Global {
         let result = self.ty(signature.result);
-        let mut operands = Operands::from_slice(&[result.into()]);
+        let mut operands = Operands::from([result.into()]);
         for (index, parameter) in signature.parameters.iter().enumerate() {
             operands
                 .push(self.parameter_type(parameter, formats.get(index).copied().flatten()).into());

@@ -24,7 +24,7 @@ impl Lowerer<'_> {
 
     /// A part of a value, if no index but the last into a vector is variable.
     fn extract_place(&mut self, place: &Place) -> Option<Operand> {
-        let mut operands = Parts::from_slice(&[place.base]);
+        let mut operands = Parts::from([place.base]);
         operands.extend(place.indices.iter().map_while(|&index| self.literal_index(index)));
         let variable = &place.indices[operands.len() - 1..];
         let globals = self.globals.globals;
@@ -166,7 +166,7 @@ impl Lowerer<'_> {
             let old = self.address(place);
             let (lowered, lanes) = (self.pointee(place), swizzle.lanes());
             let old = self.access(Op::Load, Some(lowered), place, [old]).into();
-            let mut operands = Parts::from_slice(&[old, value]);
+            let mut operands = Parts::from([old, value]);
             let source =
                 |lane| lanes.iter().position(|&written| usize::from(written) == lane).unwrap_or(0);
             operands.extend(

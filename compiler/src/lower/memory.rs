@@ -78,7 +78,7 @@ impl Lowerer<'_> {
         operands: &[Operand],
     ) -> Value {
         let mut all = self.memory_operands(place, op == Op::Store);
-        all.insert_from_slice(0, operands);
+        all.insert_from_slice_copy(0, operands);
         self.append(op, ty, &all)
     }
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 /// A value with its source type.
 pub(super) type Typed = (Operand, Type);
-pub(super) type Parts = SmallVec<[Operand; 8]>;
+pub(super) type Parts = SmallVec<Operand, 8>;
 
 const ADDRESS: Type = Type::Scalar(Scalar::U64);
 
@@ -87,7 +87,7 @@ pub(super) trait Emit<'a>: Sized {
         if let [lane] = *lanes {
             return self.extract(ty, vector, lane.into());
         }
-        let mut operands = Parts::from_slice(&[vector, vector]);
+        let mut operands = Parts::from([vector, vector]);
         operands.extend(lanes.iter().map(|&lane| Operand::Literal(lane.into())));
         self.instruction(Op::VectorShuffle, ty, &operands)
     }
@@ -98,7 +98,7 @@ pub(super) trait Emit<'a>: Sized {
             return scalar;
         }
         let count = self.types().part_count(ty).max(1);
-        self.compose(ty, &Parts::from_elem(scalar, count as usize))
+        self.compose(ty, &smallvec::from_elem::<_, 4>(scalar, count as usize))
     }
 
     /// By a scalar condition.

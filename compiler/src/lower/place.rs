@@ -17,7 +17,7 @@ pub(super) struct Place {
     /// A pointer if there is a storage class, else a value.
     pub base: Operand,
     pub storage: Option<StorageClass>,
-    pub indices: SmallVec<[Operand; 4]>,
+    pub indices: SmallVec<Operand, 4>,
     /// What the indices lead to.
     pub ty: Type,
     pub rules: Option<Rules>,
@@ -36,7 +36,7 @@ impl Clone for Place {
     /// The derived one copies index by index.
     #[inline]
     fn clone(&self) -> Place {
-        Place { indices: SmallVec::from_slice(&self.indices), ..*self }
+        Place { indices: SmallVec::from(&self.indices[..]), ..*self }
     }
 }
 

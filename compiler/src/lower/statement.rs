@@ -170,7 +170,7 @@ impl Lowerer<'_> {
         let [header, first, next, merge] = std::array::from_fn(|_| self.new_block());
         self.end_block(Op::Branch, &[header.into()], header);
         let mask = control.iter().fold(0, |mask, (bit, _)| mask | bit);
-        let mut operands = Parts::from_slice(&[merge.into(), next.into(), Operand::Literal(mask)]);
+        let mut operands = Parts::from([merge.into(), next.into(), Operand::Literal(mask)]);
         operands.extend(control.iter().filter_map(|(_, literal)| literal.map(Operand::Literal)));
         self.effect(Op::LoopMerge, &operands);
         if let Some(condition) = before {

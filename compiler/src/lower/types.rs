@@ -238,8 +238,7 @@ impl GlobalLowerer<'_> {
         rules: Option<Rules>,
         format: Option<ImageFormat>,
     ) -> Global {
-        let mut operands =
-            Operands::from_slice(&[self.stored_type(array.element, rules, format).into()]);
+        let mut operands = Operands::from([self.stored_type(array.element, rules, format).into()]);
         operands.extend(self.length(array.length).map(Operand::Global));
         let op = if array.length == Length::Unsized { Op::TypeRuntimeArray } else { Op::TypeArray };
         // The blocks of an array are separate resources, with no distance between them.

@@ -47,7 +47,7 @@ impl<'a> Copier<'a> {
         let inst = source.insts[value];
         let operands = match self.source {
             Some(source) => target.operands.push(source.operands(value)),
-            None => target.operands.push(&SmallVec::<[_; 8]>::from_slice(source.operands(value))),
+            None => target.operands.push(&SmallVec::<_, 8>::from(source.operands(value))),
         };
         for operand in &mut target.operands[operands] {
             *operand = self.operand(*operand);

@@ -65,8 +65,8 @@ pub(super) struct Parser<'a, G: Grammar> {
     pub next_declaration: Option<usize>,
     pub brace_balance: OnceCell<i32>,
     /// The elements of the lists being parsed.
-    pub open_exprs: SmallVec<[ExprId<G>; 16]>,
-    pub open_stmts: SmallVec<[StmtId<G>; 32]>,
+    pub open_exprs: SmallVec<ExprId<G>, 16>,
+    pub open_stmts: SmallVec<StmtId<G>, 32>,
     pub named: FxHashSet<Token>,
     pub state: G::State,
     pub out: Syntax<G>,

@@ -42,7 +42,7 @@ struct Argument {
     expanded: Option<Range<usize>>,
 }
 
-type Arguments = SmallVec<[Argument; 8]>;
+type Arguments = SmallVec<Argument, 8>;
 
 /// HLSL's other words are keywords only in some places, which its parser knows.
 const HLSL_KEYWORDS: [Token; 15] = [
@@ -92,7 +92,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
             && let Some(next) = self.pop_pending()
         {
             let pending = &self.expansion.pending[self.expansion.floor..];
-            let ahead: SmallVec<[Token; 4]> =
+            let ahead: SmallVec<Token, 4> =
                 [next].iter().chain(pending.iter().rev().take(3)).map(|it| it.token()).collect();
             if let Some((name, length)) = self.defined_operand(&ahead) {
                 let value = self.find_macro(name).map_or(Token::UNDEFINED, |_| Token::DEFINED);

@@ -80,7 +80,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
         entry
     }
 
-    fn search_path(&self, is_quoted: bool) -> SmallVec<[FolderId; 8]> {
+    fn search_path(&self, is_quoted: bool) -> SmallVec<FolderId, 8> {
         let includers = match (is_quoted, self.setup.glslang_includes) {
             (false, _) => 0,
             (true, false) => 1,

@@ -24,7 +24,7 @@ const MAX_SUGGESTIONS: usize = 20;
 
 pub(super) struct GlobalScope<'a> {
     store: &'a Store,
-    bindings: FxHashMap<Symbol, SmallVec<[Binding; 2]>>,
+    bindings: FxHashMap<Symbol, SmallVec<Binding, 2>>,
     /// The name under which ray and task payloads are bound, if there are any. Built-in functions
     /// name them by number, so every function sees them.
     payloads: Option<Symbol>,

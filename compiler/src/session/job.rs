@@ -17,7 +17,7 @@ use std::path::Path;
 pub struct Job<'db> {
     db: &'db dyn Db,
     request: &'db Request,
-    inputs: SmallVec<[Input<'db>; 1]>,
+    inputs: SmallVec<Input<'db>, 1>,
 }
 
 impl<'db> Job<'db> {

@@ -4,7 +4,7 @@ use super::{Intrinsic, Signature, Variable};
 use crate::base::{Arena, Id, List, Lists, Symbol, TokenIndex};
 use crate::spirv::Opcode;
 use crate::types::{BinaryOp, Constant, Flags, Operation, Precision, Qualifiers, Type};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 pub type ExprId = Id<Expr>;
 pub type LocalId = Id<Local>;
@@ -22,7 +22,7 @@ pub struct Body {
 
 impl Body {
     /// The expressions that one is made of, in the order of evaluation.
-    pub fn operands(&self, id: ExprId) -> SmallVec<[ExprId; 4]> {
+    pub fn operands(&self, id: ExprId) -> SmallVec<ExprId, 4> {
         use ExprKind::*;
         match self.exprs[id].kind {
             Error | Constant(_) | Local(_) | Global(_) | Function(_) => SmallVec::new(),
@@ -31,15 +31,13 @@ impl Body {
             | Length(a)
             | NonUniform(a)
             | Address(a)
-            | Resource(a, _) => {
-                smallvec![a]
-            }
+            | Resource(a, _) => SmallVec::from([a]),
             Index(a, b)
             | ShortCircuit(_, a, b)
             | Comma(a, b)
             | Combine(a, b)
-            | Assign { target: a, value: b, .. } => smallvec![a, b],
-            Conditional(a, b, c) => smallvec![a, b, c],
+            | Assign { target: a, value: b, .. } => SmallVec::from([a, b]),
+            Conditional(a, b, c) => SmallVec::from([a, b, c]),
             Operation(_, list) | Call(_, list) | Intrinsic(_, list) => self.lists[list].into(),
         }
     }

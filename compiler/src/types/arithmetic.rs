@@ -4,7 +4,7 @@
 //! own signedness, a `bool` as 0 or 1.
 
 use super::{BinaryOp, Components, Operation, Scalar, Type, Types, UnaryOp};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 /// Wraps an integer into the range of `scalar`.
 pub fn integer(scalar: Scalar, value: u64) -> u64 {
@@ -210,7 +210,7 @@ fn fold_binary(
 ) -> Option<Components> {
     if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
         let same = equal(types, left.0, left.1, right.1);
-        return Some(smallvec![(same == (op == BinaryOp::Equal)).into()]);
+        return Some(SmallVec::from([(same == (op == BinaryOp::Equal)).into()]));
     }
     let scalar = types.component(left.0)?;
     let (rows, inner) = match (op, left.0, right.0) {
@@ -261,7 +261,7 @@ fn construct(types: &Types, ty: Type, operands: &[Known]) -> Components {
             };
             (0..len as u8).map(|index| entry(index / rows, index % rows)).collect()
         }
-        (_, &[(Type::Scalar(_), values)]) => smallvec![values[0]; len],
+        (_, &[(Type::Scalar(_), values)]) => smallvec::from_elem(values[0], len),
         _ => operands.iter().flat_map(|operand| operand.1).copied().take(len).collect(),
     }
 }

@@ -2,13 +2,13 @@
 
 use super::{BinaryOp, Length, Operation, Qualifiers, Scalar, Type, Types, arithmetic};
 use crate::base::{Id, Symbol};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 pub type Constant = Id<ConstantData>;
 
 /// The scalars of a value in source order, each as [`arithmetic`] holds it: a float as the bits of
 /// the `f64` with its value, an integer extended by its own signedness, a `bool` as 0 or 1.
-pub type Components = SmallVec<[u64; 2]>;
+pub type Components = SmallVec<u64, 2>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ConstantData {
@@ -50,7 +50,7 @@ impl Types {
     }
 
     pub fn scalar_constant(&self, scalar: Scalar, bits: u64) -> Constant {
-        self.known(Type::Scalar(scalar), smallvec![bits])
+        self.known(Type::Scalar(scalar), SmallVec::from([bits]))
     }
 
     pub fn int(&self, value: i32) -> Constant {
@@ -102,7 +102,7 @@ impl Types {
         let ConstantData { ty, value } = &self.constants[constant];
         match value {
             Value::Known(components) => Some(components.clone()),
-            Value::Specializable(bits) => Some(smallvec![*bits]),
+            Value::Specializable(bits) => Some(SmallVec::from([*bits])),
             Value::Named(named) => self.default_components(named.value),
             Value::Computed(operation, operands) => self
                 .defaults

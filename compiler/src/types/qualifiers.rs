@@ -117,7 +117,7 @@ impl Qualifiers {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Decoration {
     pub kind: u32,
-    pub arguments: SmallVec<[Argument; 1]>,
+    pub arguments: SmallVec<Argument, 1>,
 }
 
 impl Decoration {

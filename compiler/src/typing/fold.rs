@@ -78,7 +78,7 @@ fn fold(
     if is_reference(ty) || operands.iter().any(|&operand| is_reference(body.exprs[operand].ty)) {
         return fold_address(types, operation, ty, constants());
     }
-    let known: SmallVec<[Known; 4]> =
+    let known: SmallVec<Known, 4> =
         constants().map_while(|c| Some((types.constants[c].ty, types.components(c)?))).collect();
     if known.len() == operands.len() && types.length(ty).is_settled() {
         return Some(types.known(ty, arithmetic::fold(types, operation, ty, &known)?));
@@ -101,7 +101,7 @@ fn fold_address(
         Some((address(types.constants[operand].ty), types.components(operand)?))
             .filter(|known| known.0.is_scalar())
     };
-    let known: SmallVec<[Known; 4]> =
+    let known: SmallVec<Known, 4> =
         operands.map(known).collect::<Option<_>>().filter(|_| address(ty).is_scalar())?;
     Some(types.known(ty, arithmetic::fold(types, operation, address(ty), &known)?))
 }

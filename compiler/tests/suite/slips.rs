@@ -201,3 +201,20 @@ fn an_hlsl_constant_fits_in_an_instruction() {
     let source = format!("static const int t[] = {{ {table} }}; // error: constant_too_large");
     check_with(&format!("{source}\nvoid main() {{}}"), &hlsl);
 }
+
+#[test]
+fn only_a_run_time_array_takes_an_index_past_31_bits() {
+    let body = "layout(binding = 0) buffer B { float few[4]; float many[]; };\nvoid main() {";
+    let wide = "#extension GL_EXT_shader_64bit_indexing : require\n";
+    let refused = "] = 1.0; } // error: index_out_of_range";
+    check(&format!("{COMPUTE}{wide}{body} many[4000000000u] = 1.0; }}"));
+    check(&format!("{COMPUTE}{wide}{body} few[4000000000u{refused}"));
+    check(&format!("{COMPUTE}{body} many[4000000000u{refused}"));
+}
+
+#[test]
+fn a_string_may_stand_in_a_sequence_but_not_end_one() {
+    let start = "#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT(";
+    assert!(assembly(&format!(r#"{start}"%d", (0, "lost", 1)); }}"#)).contains("OpExtInst"));
+    check(&format!(r#"{start}(0, "kept")); }} // error: no_overload"#));
+}

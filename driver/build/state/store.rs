@@ -120,8 +120,8 @@ impl Store {
     }
 
     pub fn save(&mut self, state: &mut State) -> io::Result<()> {
-        let start = [&HEADER[..], &[0; 8]].concat();
-        let mut bytes = postcard::to_extend(state, start).map_err(io::Error::other)?;
+        let mut bytes = [&HEADER[..], &[0; 8]].concat();
+        postcard::to_extend(state, &mut bytes).map_err(io::Error::other)?;
         let hash = xxh3_64(&bytes[16..]);
         bytes[8..16].copy_from_slice(&hash.to_le_bytes());
         Draft::sweep(&self.path);
@@ -139,9 +139,10 @@ impl Journal<'_> {
     /// A failure is not said: where this cannot be written, the outputs or the state cannot either.
     pub fn announce<'f>(&self, files: impl IntoIterator<Item = &'f Written>) {
         let Some(mut journal) = self.0 else { return };
-        let entries =
-            files.into_iter().try_fold(Vec::new(), |all, file| postcard::to_extend(file, all));
-        let _ = journal.write_all(&entries.unwrap_or_default());
+        let mut entries = Vec::new();
+        if files.into_iter().all(|file| postcard::to_extend(file, &mut entries).is_ok()) {
+            let _ = journal.write_all(&entries);
+        }
     }
 }
 

@@ -57,7 +57,7 @@ impl Writer<'_> {
         let function = self.id(entry.function);
         for (kind, operands) in &entry.modes {
             let has_ids = operands.iter().any(|operand| operand.as_global().is_some());
-            let words: SmallVec<[u32; 4]> =
+            let words: SmallVec<u32, 4> =
                 operands.iter().map(|&operand| self.word(operand)).collect();
             instruction(
                 modes,

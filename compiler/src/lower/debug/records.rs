@@ -89,10 +89,8 @@ impl<'a> Records<'a> {
         record: Record,
         fields: &[Field],
     ) -> Operands {
-        let mut operands = Operands::from_slice(&[
-            out.globals.import(SET).into(),
-            Operand::Literal(record as u32),
-        ]);
+        let mut operands =
+            Operands::from([out.globals.import(SET).into(), Operand::Literal(record as u32)]);
         for &field in fields {
             match field {
                 Number(number) => operands.push(out.number(Scalar::U32, number.into()).into()),
@@ -105,7 +103,7 @@ impl<'a> Records<'a> {
                     operands.push(self.source(out, at.file).into());
                     operands.extend(
                         [at.line, at.column]
-                            .map(|number| out.number(Scalar::U32, number.into()).into()),
+                            .map(|number| Operand::from(out.number(Scalar::U32, number.into()))),
                     );
                 }
             }

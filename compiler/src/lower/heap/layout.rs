@@ -37,7 +37,7 @@ impl GlobalLowerer<'_> {
     }
 
     fn compute(&mut self, op: Op, ty: Type, operands: &[Bytes]) -> Bytes {
-        let mut all = Operands::from_slice(&[Operand::Literal(op as u32)]);
+        let mut all = Operands::from([Operand::Literal(op as u32)]);
         operands.iter().for_each(|&operand| all.push(self.bytes(operand)));
         Bytes::Computed(self.globals.plain(Op::SpecConstantOp, Some(self.ty(ty)), &all))
     }
@@ -128,7 +128,7 @@ impl GlobalLowerer<'_> {
             }
             _ => self.by_id(None, DecorationKind::ArrayStrideIdEXT, stride),
         };
-        let mut operands = Operands::from_slice(&[element.ty.into()]);
+        let mut operands = Operands::from([element.ty.into()]);
         operands.extend(self.length(array.length).map(Operand::Global));
         let op = if operands.len() == 1 { Op::TypeRuntimeArray } else { Op::TypeArray };
         let notes = self.globals.note(Notes { decorations: vec![decoration], ..Notes::default() });

@@ -133,7 +133,7 @@ impl<'a> Lowerer<'a> {
             _ => self.globals.lay_in_heap(variable.ty, qualifiers, RULES),
         };
         Chain {
-            operands: Parts::from_slice(&[seen_as.ty.into(), heap]),
+            operands: Parts::from([seen_as.ty.into(), heap]),
             ty: variable.ty,
             qualifiers,
             rules: RULES,

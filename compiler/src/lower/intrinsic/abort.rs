@@ -23,10 +23,9 @@ impl Lowerer<'_> {
         let data = GlobalData::new(newer::CONSTANT_DATA_KHR, Some(text), &words);
         let needs = vec![Need::Capability(newer::capability::CONSTANT_DATA_KHR)];
 
-        let mut values = Parts::from_slice(&[self
-            .noted_global(data, Notes { needs, ..Notes::default() })
-            .into()]);
-        let mut members = Parts::from_slice(&[text.into()]);
+        let mut values =
+            Parts::from([self.noted_global(data, Notes { needs, ..Notes::default() }).into()]);
+        let mut members = Parts::from([text.into()]);
         let mut decorations = vec![Decoration::new(Some(0), DecorationKind::Offset, &[0])];
         for (member, &argument) in (1..).zip(arguments.iter().skip(1)) {
             let given = self.argument_type(argument);

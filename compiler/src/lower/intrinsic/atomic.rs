@@ -45,7 +45,7 @@ impl Lowerer<'_> {
         data: &[Operand],
         semantics: &[ExprId],
     ) -> Option<Operand> {
-        let mut operands = Parts::from_slice(&[atom.pointer]);
+        let mut operands = Parts::from([atom.pointer]);
         match semantics.split_first() {
             Some((&scope, pairs)) => {
                 self.need_scope(scope);

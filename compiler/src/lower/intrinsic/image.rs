@@ -89,7 +89,7 @@ impl Lowerer<'_> {
         let is_sampled =
             matches!(access.call.op, Sample | Gather | GatherPattern(_) | Footprint | Lod);
         let image = if is_sampled { access.values[0] } else { self.bare_image(access) };
-        let mut operands = Parts::from_slice(&[image]);
+        let mut operands = Parts::from([image]);
         operands.extend(access.get(A::COORDINATE));
         if access.image.kind == ImageKind::Subpass {
             operands.push(self.globals.filled(Type::Vector(Scalar::I32, 2), 0).into());
@@ -120,7 +120,7 @@ impl Lowerer<'_> {
             Samples => (Op::ImageQuerySamples, &[]),
             Lod => (Op::ImageQueryLod, &[]),
         };
-        operands.extend_from_slice(further);
+        operands.extend(further);
         (op.into(), operands)
     }
 
@@ -191,7 +191,7 @@ impl Lowerer<'_> {
         }
         for (kind, bit) in rows.into_iter().filter(|row| access.has(row.0)) {
             mask |= bit;
-            operands.extend_from_slice(access.all(kind));
+            operands.extend(access.all(kind));
         }
         if self.settings.vulkan_memory_model {
             mask |= self.texel_coherence(access, operands);
@@ -306,7 +306,7 @@ impl Lowerer<'_> {
         result: Type,
     ) -> Option<Operand> {
         let mut image = self.place(arguments[0]);
-        let mut operands = Parts::from_slice(&[self.address(&mut image)]);
+        let mut operands = Parts::from([self.address(&mut image)]);
         let (values, semantics) =
             arguments.split_at(call.position(A::SEMANTICS).unwrap_or(arguments.len()));
         operands.extend(values[1..].iter().map(|&argument| self.value(argument)));

@@ -182,7 +182,7 @@ impl Lowerer<'_> {
             && instruction.order.is_empty()
             && instruction.last.is_none();
         if is_as_given && matches!(instruction.output, Output::Returned) {
-            return Parts::from_slice(values);
+            return Parts::from(values);
         }
         operands.extend(instruction.scope.map(|scope| self.uint(scope as u32)));
         operands.extend(instruction.operation.map(|operation| Operand::Literal(operation as u32)));
@@ -209,11 +209,11 @@ impl Lowerer<'_> {
         let value = match form.set {
             None => self.append(form.opcode, ty, operands),
             Some(set) => {
-                let mut all = Parts::from_slice(&[
+                let mut all = Parts::from([
                     self.globals.globals.import(set).into(),
                     Operand::Literal(form.opcode.0.into()),
                 ]);
-                all.extend_from_slice(operands);
+                all.extend(operands);
                 self.append(Op::ExtInst, ty, &all)
             }
         };
@@ -237,7 +237,7 @@ impl Lowerer<'_> {
     ) -> Operand {
         let (part, mut parts) = (self.types.part(ty, 0), Parts::new());
         for index in 0..self.types.part_count(ty) {
-            let mut values = Parts::from_slice(values);
+            let mut values = Parts::from(values);
             for (value, &argument) in values.iter_mut().zip(arguments) {
                 if self.argument_type(argument) == ty {
                     *value = self.member(*value, index, part);

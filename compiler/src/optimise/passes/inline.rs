@@ -60,7 +60,7 @@ struct Inliner<'a> {
     budget: usize,
 }
 
-type Arguments = SmallVec<[Operand; 8]>;
+type Arguments = SmallVec<Operand, 8>;
 
 impl<'a> Inliner<'a> {
     fn callee(&self, value: Value) -> Option<&'a Callee> {
@@ -128,7 +128,7 @@ impl<'a> Inliner<'a> {
 
     /// Loads the arguments that the callee now takes by value.
     fn arguments(&mut self, block: Block, call: Value, body: &Function) -> Arguments {
-        let mut arguments = Arguments::from_slice(&self.function.operands(call)[1..]);
+        let mut arguments = Arguments::from(&self.function.operands(call)[1..]);
         for (argument, &parameter) in arguments.iter_mut().zip(&body.parameters) {
             let (given, taken) =
                 (self.cx.type_of(self.function, *argument), body.insts[parameter].ty);

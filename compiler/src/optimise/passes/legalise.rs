@@ -95,7 +95,7 @@ fn follow(
 /// that are undefined or constant stand for nothing, and do not count.
 fn only_source(function: &Function, start: Operand, op: Op) -> Option<Operand> {
     // Each value with the indices into it, the innermost first.
-    let mut pending: Vec<(Operand, SmallVec<[Operand; 4]>)> = vec![(start, SmallVec::new())];
+    let mut pending: Vec<(Operand, SmallVec<Operand, 4>)> = vec![(start, SmallVec::new())];
     let (mut seen, mut found, mut is_chosen) = (FxHashSet::default(), None, false);
     while let Some((operand, mut path)) = pending.pop() {
         let Some(value) = operand.as_value().filter(|&it| seen.insert((it, path.clone()))) else {

@@ -16,8 +16,8 @@ struct Variable {
     /// Outside what this block dominates it needs no phi.
     scope: Option<Block>,
     is_used: bool,
-    read_in: SmallVec<[Block; 4]>,
-    stored_in: SmallVec<[Block; 4]>,
+    read_in: SmallVec<Block, 4>,
+    stored_in: SmallVec<Block, 4>,
     /// Its value where the walk is; None while it is undefined.
     current: Option<Operand>,
 }
@@ -256,7 +256,7 @@ impl Promoter<'_> {
         let (mut stored, mut operands) = (self.function.operands(store)[1], self.path(store));
         let is_part = !operands.is_empty();
         if is_part {
-            operands.insert_from_slice(0, &[stored, self.current(number)]);
+            operands.insert_from_slice_copy(0, &[stored, self.current(number)]);
             self.function.rewrite(store, Op::CompositeInsert, &operands);
             let (inst, variable) = (&mut self.function.insts[store], &self.variables[number]);
             (inst.ty, inst.marks) = (Some(variable.ty), variable.marks);
@@ -269,14 +269,14 @@ impl Promoter<'_> {
 
     /// The indices from a variable to what a load or store accesses, as literals.
     #[inline]
-    fn path(&self, access: Value) -> SmallVec<[Operand; 4]> {
+    fn path(&self, access: Value) -> SmallVec<Operand, 4> {
         let mut path = SmallVec::new();
         let mut pointer = self.function.operands(access)[0];
         while let Some(chain) = pointer.as_value().filter(|&v| self.function.is(v, Op::AccessChain))
         {
             let operands = self.function.operands(chain);
             let indices = operands[1..].iter().filter_map(|&index| self.cx.index(index));
-            path.insert_many(0, indices.map(Operand::Literal));
+            path.splice(..0, indices.map(Operand::Literal));
             pointer = operands[0];
         }
         path

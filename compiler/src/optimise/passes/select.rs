@@ -38,13 +38,13 @@ struct Converter<'a> {
     regions: Regions,
 }
 
-type Speculated = SmallVec<[Value; 2 * MAX_SPECULATED]>;
+type Speculated = SmallVec<Value, { 2 * MAX_SPECULATED }>;
 
 impl Converter<'_> {
     fn convert(&mut self, header: Block) -> Option<()> {
         let (merge, None) = self.function.merge(header)? else { return None };
         let (condition, arms) = self.function.condition(header)?;
-        let phis = SmallVec::<[Value; 4]>::from_slice(self.function.phis(merge));
+        let phis = SmallVec::<Value, 4>::from(self.function.phis(merge));
         if self.function.control_hints(header) & SelectionControl::DONT_FLATTEN.bits() != 0
             || self.flow.predecessors(merge).len() != 2
             || !phis.iter().all(|&phi| self.can_select(phi))

@@ -80,7 +80,7 @@ fn redirect(
     pieces: &[Value],
     insts: &mut Vec<Value>,
 ) -> Option<Operand> {
-    let mut operands = SmallVec::<[Operand; 8]>::from_slice(function.operands(user));
+    let mut operands = SmallVec::<Operand, 8>::from(function.operands(user));
     let marks = function.insts[user].marks & Marks::RELAXED_PRECISION;
     let mut add = |function: &mut Function, op, ty: Option<Global>, operands: &[Operand]| {
         let value = function.create(op, ty, operands);

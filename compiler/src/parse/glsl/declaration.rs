@@ -108,8 +108,8 @@ impl Parser<'_> {
         Declaration::Precision { qualifiers, ty, token }
     }
 
-    fn declarators(&mut self) -> SmallVec<[Declarator; 1]> {
-        let mut declarators = SmallVec::from_buf([self.declarator()]);
+    fn declarators(&mut self) -> SmallVec<Declarator, 1> {
+        let mut declarators = SmallVec::inline([self.declarator()]);
         while self.eat(Token::COMMA) {
             declarators.push(self.declarator());
         }

@@ -14,7 +14,7 @@ pub struct Glsl;
 impl common::Grammar for Glsl {
     type Declaration = Declaration;
     type Type = TypeSpecifier;
-    type Own = std::convert::Infallible;
+    type Own = !;
     type State = ();
     const HAS_EXTENSIONS: bool = true;
 }
@@ -56,7 +56,7 @@ pub enum Declaration {
 pub struct Variables {
     pub qualifiers: Vec<Qualifier>,
     pub ty: TypeId,
-    pub declarators: smallvec::SmallVec<[Declarator; 1]>,
+    pub declarators: smallvec::SmallVec<Declarator, 1>,
 }
 
 #[derive(Debug, PartialEq)]

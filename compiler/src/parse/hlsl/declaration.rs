@@ -7,7 +7,7 @@ use super::syntax::{
 use crate::hlsl::entity::{CONVERSION, OPERATOR};
 use crate::lex::Token;
 use crate::parse::problems as common;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 impl Parser<'_> {
     /// What follows any lists of template parameters.
@@ -100,7 +100,7 @@ impl Parser<'_> {
 
     /// From after the first name.
     fn variables(&mut self, modifiers: Modifiers, ty: TypeId, first: Name) -> Variables {
-        let mut declarators: SmallVec<_> = smallvec![self.declarator_of(first)];
+        let mut declarators: SmallVec<_, _> = SmallVec::from([self.declarator_of(first)]);
         while self.eat(Token::COMMA) {
             declarators.push(self.declarator());
         }

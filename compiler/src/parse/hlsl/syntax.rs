@@ -150,7 +150,7 @@ pub struct Modifiers {
 pub struct Variables {
     pub modifiers: Modifiers,
     pub ty: TypeId,
-    pub declarators: smallvec::SmallVec<[Declarator; 1]>,
+    pub declarators: smallvec::SmallVec<Declarator, 1>,
 }
 
 #[derive(Debug, PartialEq)]

@@ -7,7 +7,7 @@ use super::{Instruction, InstructionSet, Output};
 use crate::spirv::{GlslStd450Op as Std, Op};
 use crate::types::arithmetic::{self, Known, binary, float, integer};
 use crate::types::{BinaryOp, Components, Scalar, Type, Types};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// The value of type `ty` that an instruction gives; None for one that only a device can compute.
 pub fn instruction(
@@ -19,7 +19,7 @@ pub fn instruction(
     let from = operands.first().filter(|_| instruction.output == Output::Returned)?.0;
     let scalar = types.component(from)?;
     let opcode = instruction.opcode(Some(scalar));
-    let values: SmallVec<[&[u64]; 4]> = operands.iter().map(|operand| operand.1).collect();
+    let values: SmallVec<&[u64], 4> = operands.iter().map(|operand| operand.1).collect();
     match (instruction.set, opcode.known(), from) {
         (InstructionSet::Std450, ..) => extended(Std::from_u32(opcode.0.into())?, scalar, &values),
         (InstructionSet::Core, Op::Bitcast, _) => bitcast(scalar, types.component(ty)?, values[0]),
@@ -132,7 +132,7 @@ fn on_integers(op: Std, scalar: Scalar, lanes: [u64; 4]) -> Option<u64> {
     let ([a, b, c, _], [x, y, z, _]) = (read(true).map(|lane| lane as i64), read(false));
     let highest = |bits: u64| bits.checked_ilog2().map_or(-1, i64::from);
     let position = match op {
-        Std::FindILsb => highest(x & x.wrapping_neg()),
+        Std::FindILsb => highest(x.isolate_lowest_one()),
         Std::FindSMsb => highest(a.max(!a) as u64),
         Std::FindUMsb => highest(x),
         _ => {
@@ -241,11 +241,12 @@ fn unpack_normalized(part: Scalar, packed: &[u64]) -> Option<Components> {
 fn core(op: Op, scalar: Scalar, operands: &[&[u64]]) -> Option<Components> {
     let multiply = |a, b| binary(BinaryOp::Multiply, scalar, a, b);
     Some(match (op, operands) {
-        (Op::Any, [lanes]) => smallvec![lanes.contains(&1).into()],
-        (Op::All, [lanes]) => smallvec![(!lanes.contains(&0)).into()],
-        (Op::Dot, [a, b]) => {
-            smallvec![float(scalar, a.iter().zip(*b).map(|(&a, &b)| real(a) * real(b)).sum())]
-        }
+        (Op::Any, [lanes]) => SmallVec::from([lanes.contains(&1).into()]),
+        (Op::All, [lanes]) => SmallVec::from([(!lanes.contains(&0)).into()]),
+        (Op::Dot, [a, b]) => SmallVec::from([float(
+            scalar,
+            a.iter().zip(*b).map(|(&a, &b)| real(a) * real(b)).sum(),
+        )]),
         (Op::OuterProduct, [column, row]) => {
             row.iter().flat_map(|&b| column.iter().map(move |&a| multiply(a, b))).collect()
         }

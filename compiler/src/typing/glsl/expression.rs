@@ -11,7 +11,7 @@ use crate::types::{Flags, Length, Operation, Scalar, Type, Value, arithmetic};
 use crate::typing::Subject;
 use smallvec::SmallVec;
 
-pub(super) type Operands = SmallVec<[ExprId; 8]>;
+pub(super) type Operands = SmallVec<ExprId, 8>;
 
 impl Checker<'_> {
     /// Any expression. Whether it may be read is not checked.

@@ -10,8 +10,8 @@ use crate::parse::hlsl::syntax as s;
 use crate::tree::Binding;
 use smallvec::SmallVec;
 
-fn vector_lanes(name: &str, width: u8) -> Option<SmallVec<[u8; 4]>> {
-    let lanes = |letters: &str| -> Option<SmallVec<[u8; 4]>> {
+fn vector_lanes(name: &str, width: u8) -> Option<SmallVec<u8, 4>> {
+    let lanes = |letters: &str| -> Option<SmallVec<u8, 4>> {
         name.chars()
             .map(|letter| letters[..width.into()].find(letter).map(|lane| lane as u8))
             .collect()
@@ -20,7 +20,7 @@ fn vector_lanes(name: &str, width: u8) -> Option<SmallVec<[u8; 4]>> {
 }
 
 /// The rows and columns of `_m00_m11`, or of `_11_22`, which counts from one.
-fn matrix_entries(name: &str, rows: u8, columns: u8) -> Option<SmallVec<[(u8, u8); 4]>> {
+fn matrix_entries(name: &str, rows: u8, columns: u8) -> Option<SmallVec<(u8, u8), 4>> {
     let entry = |text: &str| {
         let (row, column) = match *text.as_bytes() {
             [b'm', row, column] => (row.checked_sub(b'0')?, column.checked_sub(b'0')?),
@@ -29,7 +29,7 @@ fn matrix_entries(name: &str, rows: u8, columns: u8) -> Option<SmallVec<[(u8, u8
         };
         (row < rows && column < columns).then_some((row, column))
     };
-    let entries: Option<SmallVec<_>> = name.strip_prefix('_')?.split('_').map(entry).collect();
+    let entries: Option<SmallVec<_, _>> = name.strip_prefix('_')?.split('_').map(entry).collect();
     entries.filter(|entries| entries.len() <= 4)
 }
 
@@ -109,7 +109,7 @@ impl Checker<'_> {
         if entries.iter().all(|entry| entry.0 == entries[0].0) {
             let row = self.part(matrix, entries[0].0.into());
             return self
-                .swizzle(row, &entries.iter().map(|entry| entry.1).collect::<SmallVec<[u8; 4]>>());
+                .swizzle(row, &entries.iter().map(|entry| entry.1).collect::<SmallVec<u8, 4>>());
         }
         let (matrix, mut parts) = (self.hold(matrix), Values::new());
         for (at, &(row, column)) in entries.iter().enumerate() {

@@ -49,7 +49,7 @@ impl Checker<'_> {
 
     /// `a + b + c` leans to the left, and may be long, so it is typed by a loop.
     fn chain(&mut self, mut id: s::ExprId) -> Value {
-        let mut links = SmallVec::<[_; 4]>::new();
+        let mut links = SmallVec::<_, 4>::new();
         let first = loop {
             let s::Expr { kind, token } = self.syntax.exprs[id];
             let (op, left, right) = match kind {

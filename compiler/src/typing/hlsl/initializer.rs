@@ -8,7 +8,7 @@ use super::value::{Value, Values, any_error};
 use crate::hlsl::Tables;
 use crate::hlsl::types::{BitField, Shape, Ty};
 use crate::parse::hlsl::syntax as s;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// What the bit-fields in one integer count as.
 #[derive(Clone, Copy, PartialEq)]
@@ -184,13 +184,13 @@ impl Checker<'_> {
     }
 
     /// Braces inside a list mean nothing.
-    fn list_elements(&self, id: s::ExprId) -> SmallVec<[s::ExprId; 4]> {
+    fn list_elements(&self, id: s::ExprId) -> SmallVec<s::ExprId, 4> {
         match self.syntax.exprs[id].kind {
             s::ExprKind::Initializers(list) => self.syntax.expr_lists[list]
                 .iter()
                 .flat_map(|&inner| self.list_elements(inner))
                 .collect(),
-            _ => smallvec![id],
+            _ => SmallVec::from([id]),
         }
     }
 }

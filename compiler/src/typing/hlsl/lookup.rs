@@ -11,10 +11,10 @@ use crate::hlsl::template::Argument;
 use crate::hlsl::types::Ty;
 use crate::parse::hlsl::syntax::{self as s, Name};
 use crate::tree::Binding;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// The declarations of one name, the latest first.
-pub(super) type Bindings = SmallVec<[Binding; 4]>;
+pub(super) type Bindings = SmallVec<Binding, 4>;
 
 /// What a path names.
 pub(super) struct Found {
@@ -84,15 +84,15 @@ impl<'a> Checker<'a> {
     }
 
     /// The overloads of a global name, each in its latest declaration.
-    pub fn overloads(&self, name: Symbol) -> SmallVec<[&'a Function; 4]> {
+    pub fn overloads(&self, name: Symbol) -> SmallVec<&'a Function, 4> {
         self.functions_in(self.globals.all(name))
     }
 
     pub fn functions_in(
         &self,
         bindings: impl Iterator<Item = Binding>,
-    ) -> SmallVec<[&'a Function; 4]> {
-        let mut found = SmallVec::<[&Function; 4]>::new();
+    ) -> SmallVec<&'a Function, 4> {
+        let mut found = SmallVec::<&Function, 4>::new();
         for function in bindings.filter_map(|binding| self.as_function(binding)) {
             if found.iter().all(|later| later.signature != function.signature) {
                 found.push(function);
@@ -173,7 +173,7 @@ impl<'a> Checker<'a> {
             (Some(&(_, binding)), _) => bindings.push(binding),
             (_, Some((first, rest))) => {
                 let owner = match first {
-                    "" => smallvec![self.intern(Entity::Namespace(self.symbol("")))],
+                    "" => SmallVec::from([self.intern(Entity::Namespace(self.symbol("")))]),
                     _ => self.find(self.symbol(first)).bindings,
                 };
                 bindings.extend(self.follow_path(owner, rest));
@@ -201,7 +201,7 @@ impl<'a> Checker<'a> {
             let member = |binding| match self.entity(binding) {
                 Some(&Entity::Namespace(path)) => Some(self.in_namespace(self.text(path), word)),
                 Some(&Entity::Type(ty, _)) => Some(self.members(ty, word)),
-                _ => (binding == Binding::Error).then(|| smallvec![binding]),
+                _ => (binding == Binding::Error).then(|| SmallVec::from([binding])),
             };
             owner.into_iter().find_map(member).unwrap_or_default()
         })
@@ -216,7 +216,7 @@ impl<'a> Checker<'a> {
 
     /// With the members of the namespaces that it uses.
     pub fn in_namespace(&self, path: &str, word: &str) -> Bindings {
-        let mut paths: SmallVec<[&str; 4]> = smallvec![path];
+        let mut paths: SmallVec<&str, 4> = SmallVec::from([path]);
         let mut next = 0;
         while let Some(&path) = paths.get(next) {
             for &(scope, target) in &self.directives {
@@ -301,6 +301,6 @@ impl<'a> Checker<'a> {
 
 impl Found {
     pub fn error(name: Symbol) -> Found {
-        Found { name, bindings: smallvec![Binding::Error], arguments: None }
+        Found { name, bindings: SmallVec::from([Binding::Error]), arguments: None }
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct Value {
     pub ty: Ty,
 }
 
-pub(super) type Values = SmallVec<[Value; 4]>;
+pub(super) type Values = SmallVec<Value, 4>;
 
 impl Value {
     /// As another type that is held in the same way.
@@ -42,10 +42,10 @@ pub(super) fn any_error(values: &[Value]) -> bool {
 }
 
 #[inline]
-fn ids(values: &[Value]) -> SmallVec<[ExprId; 8]> {
+fn ids(values: &[Value]) -> SmallVec<ExprId, 8> {
     match *values {
-        [a] => SmallVec::from_slice(&[a.id]),
-        [a, b] => SmallVec::from_slice(&[a.id, b.id]),
+        [a] => SmallVec::from([a.id]),
+        [a, b] => SmallVec::from([a.id, b.id]),
         _ => values.iter().map(|value| value.id).collect(),
     }
 }
@@ -98,7 +98,7 @@ impl Checker<'_> {
         let bits = arithmetic::convert(Scalar::F64, component.scalar, real.to_bits());
         self.constant(
             ty,
-            self.types.known(self.held(ty), smallvec::smallvec![bits; shape.count().into()]),
+            self.types.known(self.held(ty), smallvec::from_elem(bits, shape.count().into())),
         )
     }
 
@@ -237,7 +237,7 @@ impl Checker<'_> {
         let known = |&operand: &Value| {
             Some((self[operand].ty, self.types.components(self.constant_of(operand)?)?))
         };
-        let known: Option<SmallVec<[Known; 4]>> = operands.iter().map(known).collect();
+        let known: Option<SmallVec<Known, 4>> = operands.iter().map(known).collect();
         let held = self.held(ty);
         match known.and_then(|known| fold::instruction(self.types, it, held, &known)) {
             Some(components) => self.constant(ty, self.types.known(held, components)),

@@ -15,7 +15,7 @@ enum Part {
     Of(Operand, u32),
 }
 
-type Operands = SmallVec<[Operand; 6]>;
+type Operands = SmallVec<Operand, 6>;
 
 fn width(cx: &Context, function: &Function, operand: Operand) -> Option<u32> {
     Some(cx.vector(cx.type_of(function, operand)?)?.1)
@@ -43,7 +43,7 @@ fn step_back(cx: &Context, function: &Function, whole: Operand, index: u32) -> O
     } else if inst.op == Op::VectorShuffle {
         let (lane, first) =
             (operands.get(2 + index as usize)?.as_literal()?, width(cx, function, operands[0])?);
-        let second = || Some(Part::Of(operands[1], lane - first)).filter(|_| lane != u32::MAX);
+        let second = || (lane != u32::MAX).then(|| Part::Of(operands[1], lane - first));
         if lane < first { Some(Part::Of(operands[0], lane)) } else { second() }
     } else if inst.op != Op::CompositeConstruct {
         None
@@ -65,7 +65,7 @@ fn step_back(cx: &Context, function: &Function, whole: Operand, index: u32) -> O
 }
 
 pub fn extract(cx: &Context, function: &mut Function, value: Value) -> Option<Operand> {
-    let mut operands = Operands::from_slice(function.operands(value));
+    let mut operands = Operands::from(function.operands(value));
     if function.is(value, Op::VectorExtractDynamic) {
         let index =
             cx.index(operands[1]).filter(|&i| Some(i) < width(cx, function, operands[0]))?;
@@ -96,7 +96,7 @@ pub fn rebuild(cx: &Context, function: &mut Function, value: Value) -> Option<Op
     if !is_vector && !function.is(value, Op::CompositeConstruct) {
         return None;
     }
-    let parts: SmallVec<[Part; 4]> =
+    let parts: SmallVec<Part, 4> =
         (0..count).map(|i| find_part(cx, function, value.into(), i)).collect();
     let known = |part: &Part| match *part {
         Part::Value(part) if cx.is_constant(part) => Some(part),
@@ -105,7 +105,7 @@ pub fn rebuild(cx: &Context, function: &mut Function, value: Value) -> Option<Op
     if let Some(constants) = parts.iter().map(known).collect::<Option<Operands>>() {
         return Some(cx.globals.plain(Op::ConstantComposite, Some(ty), &constants).into());
     }
-    let sources: SmallVec<[Part; 4]> = parts.iter().map(|&part| source(function, part)).collect();
+    let sources: SmallVec<Part, 4> = parts.iter().map(|&part| source(function, part)).collect();
     if let Some(whole) = whole_run(&sources, count).filter(|&w| cx.type_of(function, w) == Some(ty))
     {
         return Some(whole).filter(|&whole| whole != value.into());
@@ -142,7 +142,7 @@ fn whole_run(parts: &[Part], count: u32) -> Option<Operand> {
 fn as_shuffle(cx: &Context, function: &Function, ty: Global, sources: &[Part]) -> Option<Operands> {
     let &Part::Of(first, _) = sources.first()? else { return None };
     let offset = width(cx, function, first)?;
-    let mut operands = Operands::from_slice(&[first, first]);
+    let mut operands = Operands::from([first, first]);
     for &part in sources {
         let Part::Of(whole, index) = part else { return None };
         let (component, _) = cx.vector(cx.type_of(function, whole)?)?;

@@ -130,7 +130,7 @@ pub fn constant(
     let part = |index| {
         Some(cx.globals.scalar_constant(scalar_type, scalar, component(scalar, index)?).into())
     };
-    let parts: SmallVec<[Operand; 4]> = (0..width).map(part).collect::<Option<_>>()?;
+    let parts: SmallVec<Operand, 4> = (0..width).map(part).collect::<Option<_>>()?;
     Some(
         vector
             .map_or(parts[0], |_| cx.globals.plain(Op::ConstantComposite, Some(ty), &parts).into()),
@@ -146,7 +146,7 @@ pub fn fold(cx: &Context, function: &Function, value: Value, op: Op) -> Option<O
         return fold_extended(cx, function.insts[value].ty?, operands);
     }
     constant(cx, function.insts[value].ty?, |result, index| {
-        let arguments: SmallVec<[Known; 3]> =
+        let arguments: SmallVec<Known, 3> =
             operands.iter().map(|&operand| lane(cx, operand, index)).collect::<Option<_>>()?;
         let from = arguments.first()?.0;
         // A module may be able to store a narrow type and yet have no constants of it.
@@ -166,9 +166,9 @@ fn fold_extended(cx: &Context, ty: Global, operands: &[Operand]) -> Option<Opera
         let width = cx.vector(cx.globals[operand.as_global()?].ty?).map_or(1, |(_, width)| width);
         (0..width).map(|i| lane(cx, operand, i).filter(|&k| is_ordinary(k)).map(|k| k.1)).collect()
     };
-    let arguments: SmallVec<[Components; 3]> =
+    let arguments: SmallVec<Components, 3> =
         operands[2..].iter().map(components).collect::<Option<_>>()?;
-    let arguments: SmallVec<[&[u64]; 3]> = arguments.iter().map(|argument| &argument[..]).collect();
+    let arguments: SmallVec<&[u64], 3> = arguments.iter().map(|argument| &argument[..]).collect();
     // Which way a half rounds is the device's choice.
     if op == GlslStd450Op::Round || cx.settings.special_floats {
         return None;

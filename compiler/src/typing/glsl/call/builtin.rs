@@ -136,7 +136,7 @@ impl Checker<'_> {
 
     fn fold_call(&self, overload: &Overload, arguments: &[ExprId]) -> Option<Constant> {
         let Intrinsic::Instruction(instruction) = overload.intrinsic else { return None };
-        let mut known: SmallVec<[Known; 4]> = SmallVec::new();
+        let mut known: SmallVec<Known, 4> = SmallVec::new();
         for &argument in arguments {
             known.push((self[argument].ty, self.types.components(self.constant_of(argument)?)?));
         }

@@ -27,9 +27,9 @@ pub(super) const OBSERVED: Extensions = Extensions::of(&[]);
 struct Call<'a> {
     symbol: Symbol,
     name: &'a str,
-    arguments: SmallVec<[ExprId; 8]>,
+    arguments: SmallVec<ExprId, 8>,
     /// As the source gives them, before any conversion.
-    types: SmallVec<[Type; 8]>,
+    types: SmallVec<Type, 8>,
     token: TokenIndex,
 }
 

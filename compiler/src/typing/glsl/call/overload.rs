@@ -12,7 +12,7 @@ use crate::typing::glsl::checker::Checker;
 use smallvec::SmallVec;
 
 /// A type for each argument, and how it is passed.
-pub(super) type Parameters = SmallVec<[(Type, Passing); 4]>;
+pub(super) type Parameters = SmallVec<(Type, Passing), 4>;
 
 /// One overload of a row, made to fit a call.
 pub(super) struct Overload {

@@ -24,7 +24,7 @@ pub(super) struct Stated {
     pub words: Words,
     /// Flags and precision, and the decorations and needs that the source spells out.
     pub qualifiers: Qualifiers,
-    pub layouts: SmallVec<[Given; 4]>,
+    pub layouts: SmallVec<Given, 4>,
     pub heap_offset: Option<ExprId>,
     pub instruction: Option<Box<SpirvInstruction>>,
     /// The first qualifier, or the type.

@@ -96,7 +96,7 @@ impl Checker<'_> {
         if self.out.summary.calls.iter().all(|call| call.0 != signature) {
             self.out.summary.calls.push((signature, self.token));
         }
-        let arguments: smallvec::SmallVec<[_; 8]> = arguments.iter().map(|it| it.id).collect();
+        let arguments: smallvec::SmallVec<_, 8> = arguments.iter().map(|it| it.id).collect();
         let arguments = self.out.body.lists.push(&arguments);
         self.add(ExprKind::Call(signature, arguments), result)
     }

@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
         &mut self,
         found: &Found,
         arguments: &[Value],
-    ) -> SmallVec<[Candidate<'a>; 4]> {
+    ) -> SmallVec<Candidate<'a>, 4> {
         let mut plain =
             self.functions_in(found.bindings.iter().copied().filter(|_| found.arguments.is_none()));
         // A template sees functions that follow it only through the types of its arguments.
@@ -44,7 +44,7 @@ impl<'a> Checker<'a> {
         {
             plain.retain(|it| it.is_member || earlier.contains(&it.signature));
         }
-        let mut candidates: SmallVec<_> =
+        let mut candidates: SmallVec<_, _> =
             plain.iter().map(|&function| Candidate { function, rank: Candidate::PLAIN }).collect();
         if candidates.len() < found.bindings.len() {
             candidates.extend(self.function_instances(

@@ -14,7 +14,7 @@ use crate::tree::Binding;
 use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::lookup::Found;
 use crate::typing::hlsl::problems;
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 /// A declaration that matches the arguments of an instance.
 struct Match {
@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
             }
             return Found::error(found.name);
         };
-        Found { bindings: smallvec![self.instantiate(instance)], ..found }
+        Found { bindings: SmallVec::from([self.instantiate(instance)]), ..found }
     }
 
     /// Fills in defaults, and converts values to the types of their parameters.

@@ -40,13 +40,13 @@ impl Checker<'_> {
             {
                 let call =
                     ImageCall { op: ImageOp::Atomic(op), arguments: A::COORDINATE | A::DATA };
-                (Intrinsic::Image(call), Values::from_slice(&[self.resource(texture), position]))
+                (Intrinsic::Image(call), Values::from([self.resource(texture), position]))
             }
             (Some(_), None)
                 if self.root_variable(place).is_some_and(|it| is_shared(it.storage))
                     || matches!(root, ExprKind::Dereference(..)) =>
             {
-                (Intrinsic::Atomic(op), Values::from_slice(&[place]))
+                (Intrinsic::Atomic(op), Values::from([place]))
             }
             _ => return self.fail(problems::atomic_place(name)),
         };

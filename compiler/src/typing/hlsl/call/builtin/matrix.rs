@@ -115,8 +115,7 @@ impl Checker<'_> {
 
     fn has_effects(&self, value: Value) -> bool {
         use crate::tree::ExprKind::{Assign, Call, Increment};
-        let (body, mut pending) =
-            (&self.out.body, smallvec::SmallVec::<[_; 16]>::from_slice(&[value.id]));
+        let (body, mut pending) = (&self.out.body, smallvec::SmallVec::<_, 16>::from([value.id]));
         while let Some(id) = pending.pop() {
             if matches!(body.exprs[id].kind, Assign { .. } | Increment { .. } | Call(..)) {
                 return true;

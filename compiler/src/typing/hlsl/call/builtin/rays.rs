@@ -28,7 +28,7 @@ impl Checker<'_> {
         let vendor = usize::from(self.traces_as_nv());
         Some(match form {
             Ray::Trace => {
-                let mut operands = Values::from_slice(&[self.scene(arguments[0])?]);
+                let mut operands = Values::from([self.scene(arguments[0])?]);
                 operands.extend(self.coerce_all(&arguments[1..], &[Ty::UINT; 5]));
                 self.note_ray_flags(operands[1]);
                 self.add_ray(arguments[6], &mut operands)?;
@@ -150,7 +150,7 @@ impl Checker<'_> {
             (self.scene(scene)?, self.coerce(flags, Ty::UINT), self.uint(own_flags));
         [flags, own_flags].into_iter().for_each(|flags| self.note_ray_flags(flags));
         let flags = self.binary(BinaryOp::BitOr, own_flags, flags);
-        let mut operands = Values::from_slice(&[query, scene, flags, self.coerce(mask, Ty::UINT)]);
+        let mut operands = Values::from([query, scene, flags, self.coerce(mask, Ty::UINT)]);
         self.add_ray(ray, &mut operands)?;
         Some(self.instruction(it::START_QUERY, Ty::Void, &operands))
     }

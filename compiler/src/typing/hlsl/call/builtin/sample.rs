@@ -88,7 +88,7 @@ impl Checker<'_> {
         let compares = kind.contains(A::COMPARE);
         let (image, position, mut rest) =
             self.sampled(texture, compares, texture.coordinates(), call)?;
-        let mut arguments = Arguments::from_slice(&[(A::COORDINATE, position)]);
+        let mut arguments = Arguments::from([(A::COORDINATE, position)]);
         for kind in kind.iter() {
             let width = if kind == A::GRADIENT { texture.dim.coordinates() } else { 1 };
             for _ in 0..ImageOp::Sample.count(kind) {
@@ -138,7 +138,7 @@ impl Checker<'_> {
             Method::Gather(component) => (A::COMPONENT, self.filled(Ty::INT, component.into())),
             _ => (A::COMPARE, self.coerce(*rest.split_off_first()?, Ty::FLOAT)),
         };
-        let mut arguments = Arguments::from_slice(&[(A::COORDINATE, position), last]);
+        let mut arguments = Arguments::from([(A::COORDINATE, position), last]);
         let count = match (rest.len(), texture.dim) {
             (4.., Dim::D2) => 4,
             (1.., Dim::D2) => 1,
@@ -193,7 +193,7 @@ impl Checker<'_> {
         else {
             return None;
         };
-        let arguments = Arguments::from_slice(&[(A::COORDINATE, position)]);
+        let arguments = Arguments::from([(A::COORDINATE, position)]);
         let levels =
             self.image_call(ImageOp::Lod, Ty::lanes(Component::FLOAT, 2), image, arguments);
         Some(self.part(levels, lane.into()))

@@ -11,7 +11,7 @@ use crate::typing::hlsl::checker::Checker;
 use crate::typing::hlsl::value::{Value, Values};
 
 /// The arguments of an operation on an image, in any order.
-pub(super) type Arguments = smallvec::SmallVec<[(A, Value); 6]>;
+pub(super) type Arguments = smallvec::SmallVec<(A, Value), 6>;
 
 /// Takes the last of a method's arguments, the status of a tiled resource, if it is there.
 pub(super) fn add_status(arguments: &mut Arguments, rest: &[Value]) -> Option<()> {
@@ -86,7 +86,7 @@ impl Checker<'_> {
         level: Option<Value>,
     ) -> Value {
         let Some((it, element)) = self.texture_of(texture) else { return self.hole() };
-        let mut arguments = Arguments::from_slice(&[(A::COORDINATE, position)]);
+        let mut arguments = Arguments::from([(A::COORDINATE, position)]);
         if it.has_levels() || it.multisampled {
             let level = level.unwrap_or_else(|| self.zero(Ty::INT));
             arguments.push((
@@ -107,7 +107,7 @@ impl Checker<'_> {
         let (component, width) =
             (self.texel_component(value.ty), self.tables.leaf_count(value.ty) as u8);
         let data = self.cast(value, Ty::lanes(component, width));
-        let mut arguments = Arguments::from_slice(&[(A::COORDINATE, position), (A::DATA, data)]);
+        let mut arguments = Arguments::from([(A::COORDINATE, position), (A::DATA, data)]);
         if self.texture_of(texture).is_some_and(|it| it.0.multisampled) {
             arguments.push((A::SAMPLE, self.zero(Ty::INT)));
         }
