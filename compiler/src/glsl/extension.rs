@@ -81,6 +81,7 @@ extensions! {
     EXT_conservative_depth
     EXT_control_flow_attributes
     EXT_control_flow_attributes2
+    EXT_cooperative_matrix_maintenance1
     EXT_debug_printf
     EXT_demote_to_helper_invocation
     EXT_descriptor_heap

@@ -2,6 +2,7 @@
 
 use super::variables::Variables;
 use super::{Item, Shader};
+use crate::glsl::Extension;
 use crate::ir::{EntryPoint, Module};
 use crate::lower::{GlobalLowerer, Settings};
 use crate::options::{CodeOptions, InterfaceOptions, Target};
@@ -29,6 +30,9 @@ pub(super) fn settings(
         replicated_composites: shader.pragmas.use_replicated_composites,
         invariant_outputs: shader.pragmas.invariant_all,
         wide_indices: shader.pragmas.promote_uint32_indices,
+        portable_matrices: shader
+            .requested
+            .contains(Extension::EXT_cooperative_matrix_maintenance1),
         nan_clamp: code.nan_clamp,
         inverted_position: code.invert_y.then(|| variables.position()).flatten(),
         discard_is_terminate: code.discard_is_terminate,

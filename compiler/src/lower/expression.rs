@@ -5,7 +5,7 @@ use super::load_store::Stored;
 use super::operator::{Emit, Typed};
 use super::place::Place;
 use crate::ir::{Marks, Operand};
-use crate::spirv::{Capability, Op, StorageClass};
+use crate::spirv::{Op, StorageClass};
 use crate::tree::{Expr, ExprId, ExprKind};
 use crate::types::{BinaryOp, Flags, Operation, Scalar, Type, UnaryOp, arithmetic};
 use smallvec::SmallVec;
@@ -95,9 +95,8 @@ impl Lowerer<'_> {
                 let mut operands = SmallVec::<Typed, 4>::new();
                 listed.iter().for_each(|&operand| operands.push(self.typed(operand)));
 
-                if operation == Operation::Convert && self.types.changes_use(operands[0].1, expr.ty)
-                {
-                    self.need_always(Capability::CooperativeMatrixConversionsNV.into());
+                if operation == Operation::Convert {
+                    self.note_conversion(operands[0].1, expr.ty);
                 }
                 self.marked(expr, |lowerer| lowerer.operation(operation, expr.ty, &operands))
             }

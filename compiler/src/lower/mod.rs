@@ -46,6 +46,8 @@ pub struct Settings {
     pub invariant_outputs: bool,
     /// A `uint` index into an array is widened, so that it cannot be taken as negative.
     pub wide_indices: bool,
+    /// `GL_EXT_cooperative_matrix_maintenance1` is on, and stands in for NVIDIA's extension.
+    pub portable_matrices: bool,
     pub nan_clamp: bool,
     /// The variable that holds the position, if its y is to be negated.
     pub inverted_position: Option<Id<Variable>>,

@@ -68,6 +68,7 @@ fn gate(extension: Extension) -> Gate {
         EXT_ray_tracing | NV_ray_tracing_motion_blur | EXT_opacity_micromap_ray_query_mode => {
             Gate::ALWAYS.with_spirv(4)
         }
+        EXT_cooperative_matrix_maintenance1 => Gate::ALWAYS.with_spirv(3),
         NV_cooperative_matrix2 | NV_cooperative_matrix_decode_vector => Gate::ALWAYS.with_spirv(6),
         _ => Gate::ALWAYS,
     }

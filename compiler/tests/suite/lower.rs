@@ -1,6 +1,6 @@
 //! The instructions that constructs become.
 
-use crate::support::{assembly, assembly_with, lines_with, options};
+use crate::support::{assembly, assembly_with, check_with, lines_with, options};
 use shaderc_watch_compiler::options::Target;
 
 /// The opcodes in the functions of an assembly, less those that only give them their frame.
@@ -115,4 +115,35 @@ fn changing_a_cooperative_matrix_s_use_needs_its_capability_whatever_else_change
         assert_eq!(lines_with(&assembly, "Capability CooperativeMatrixConversionsNV").len(), 1);
         assert!(opcodes(&assembly).ends_with(&[conversion, "Return"]), "{component}");
     }
+}
+
+#[test]
+fn portable_cooperative_matrices_need_nothing_of_a_vendor() {
+    let start = "#pragma shader_stage(compute)
+        #extension GL_KHR_cooperative_matrix : require
+        #extension GL_EXT_cooperative_matrix_maintenance1 : require
+        float add(const in float a, const in float b) { return a + b; }
+        float each(const in uint row, const in uint column, const in float a) { return a; }
+        void main() {
+            coopmat<float, 3, 16, 8, gl_MatrixUseAccumulator> sum;
+            coopmat<int, 3, 16, 8, gl_MatrixUseAccumulator> count;
+            coopmat<uint, 3, 8, 16, gl_MatrixUseA> turned;";
+    let options = options(|o| o.target = Target::vulkan(3));
+    for (statement, instruction) in [
+        ("coopMatReduceEXT(sum, sum, gl_CooperativeMatrixReduceRowEXT, add)", "MatrixReduce"),
+        ("coopMatPerElementEXT(sum, sum, each)", "MatrixPerElementOp"),
+        ("coopMatGetCoordinateEXT(sum, 1)", "MatrixGetCoordinateEXT %"),
+        ("coopmat<uint, 3, 8, 16, gl_MatrixUseAccumulator>(turned)", "MatrixConvert"),
+        ("coopMatTransposeEXT(turned, sum)", "ConvertFToU"),
+        ("coopMatTransposeEXT(turned, count)", "Bitcast"),
+    ] {
+        let assembly = assembly_with(&format!("{start} {statement}; }}"), &options);
+        assert_eq!(lines_with(&assembly, instruction).len(), 1, "{assembly}");
+        assert_eq!(lines_with(&assembly, "SPV_EXT_cooperative_matrix_maintenance1").len(), 1);
+        assert!(!assembly.contains("SPV_NV"), "{assembly}");
+        let transpositions = lines_with(&assembly, "CooperativeMatrixTransposeEXT").len();
+        assert_eq!(transpositions, usize::from(statement.contains("Transpose")));
+    }
+    let sideways = "coopmat<uint, 3, 8, 16, gl_MatrixUseB>(turned); }";
+    check_with(&format!("{start} {sideways} // error: constructor_argument"), &options);
 }

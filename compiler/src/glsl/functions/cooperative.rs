@@ -1,7 +1,9 @@
 //! Cooperative matrices and vectors, and tensors.
 
 use super::row::*;
+use crate::spirv::Capability;
 use crate::spirv::Op::*;
+use crate::spirv::grammar::newer;
 use crate::tree::intrinsic::Addressing::{Offset, Strided, Tensor};
 use crate::types::{GenericKind, Type};
 
@@ -32,6 +34,14 @@ const fn store(addressing: Addressing) -> Intrinsic {
     Intrinsic::Transfer(Transfer { addressing, stores: true })
 }
 
+/// Two extensions provide these two capabilities, with the same instructions.
+const REDUCTIONS: Need = Need::capability(Capability::CooperativeMatrixReductionsNV);
+const PER_ELEMENT: Need = Need::capability(Capability::CooperativeMatrixPerElementOperationsNV);
+const NV: Need = Need::Extension("SPV_NV_cooperative_matrix2");
+const EXT: Need = Need::Extension("SPV_EXT_cooperative_matrix_maintenance1");
+const COORDINATES: Need =
+    Need::Capability(newer::capability::COOPERATIVE_MATRIX_GET_COORDINATE_EXT);
+
 const MATRIX2: Family = extension(&[NV_cooperative_matrix2]);
 const VECTORS: Family = extension(&[NV_cooperative_vector]);
 
@@ -58,14 +68,27 @@ builtins! {
             = store(Tensor), optional(1);
         coopMatReduceNV(out(MATRIX), MATRIX, MASK, FUNCTION)
             = op(CooperativeMatrixReduceNV).stored(0).literal(2)
-                .needs(capabilities![CooperativeMatrixReductionsNV]), rule(Rule::MatrixReduce);
+                .needs(&[REDUCTIONS, NV]), rule(Rule::MatrixReduce);
         coopMatPerElementNV(out(MATRIX), MATRIX, FUNCTION, ANY)
-            = op(CooperativeMatrixPerElementOpNV).stored(0)
-                .needs(capabilities![CooperativeMatrixPerElementOperationsNV]),
+            = op(CooperativeMatrixPerElementOpNV).stored(0).needs(&[PER_ELEMENT, NV]),
             variadic(), rule(Rule::MatrixPerElement);
         coopMatTransposeNV(out(MATRIX), MATRIX)
             = op(CooperativeMatrixTransposeNV).stored(0)
-                .needs(capabilities![CooperativeMatrixConversionsNV]), rule(Rule::MatrixTranspose);
+                .needs(capabilities![CooperativeMatrixConversionsNV]),
+            rule(Rule::MatrixTranspose { may_give_a: false });
+    }
+    under extension(&[EXT_cooperative_matrix_maintenance1]) => {
+        coopMatReduceEXT(out(MATRIX), MATRIX, MASK, FUNCTION)
+            = op(CooperativeMatrixReduceNV).stored(0).literal(2)
+                .needs(&[REDUCTIONS, EXT]), rule(Rule::MatrixReduce);
+        coopMatPerElementEXT(out(MATRIX), MATRIX, FUNCTION, ANY)
+            = op(CooperativeMatrixPerElementOpNV).stored(0).needs(&[PER_ELEMENT, EXT]),
+            variadic(), rule(Rule::MatrixPerElement);
+        coopMatTransposeEXT(out(MATRIX), MATRIX)
+            = op(CooperativeMatrixConvertNV).stored(0).style(Style::TRANSPOSES),
+            rule(Rule::MatrixTranspose { may_give_a: true });
+        coopMatGetCoordinateEXT(MATRIX, UINT) -> UVEC2
+            = newer(newer::COOPERATIVE_MATRIX_GET_COORDINATE_EXT).needs(&[COORDINATES]);
     }
     under MATRIX2.needs(capabilities![TensorAddressingNV]) => {
         createTensorLayoutNV(CONST_UINT, CONST_UINT) -> ANY

@@ -54,7 +54,9 @@ pub enum Rule {
     MatrixMultiply,
     MatrixReduce,
     MatrixPerElement,
-    MatrixTranspose,
+    MatrixTranspose {
+        may_give_a: bool,
+    },
     VectorMultiply,
     VectorOuterProduct,
     /// Between arrays of as many bits.

@@ -5,8 +5,9 @@ use crate::ir::{Decoration, Function, Global, Marks, Operand, Value};
 use crate::lower::builder::{Lowerer, marks_of};
 use crate::lower::operator::{Emit, Parts};
 use crate::lower::place::Place;
+use crate::spirv::grammar::newer;
 use crate::spirv::{
-    DecorationKind, GlslStd450Op as Std, Need, Op, Opcode, StorageClass, string_words,
+    Capability, DecorationKind, GlslStd450Op as Std, Need, Op, Opcode, StorageClass, string_words,
 };
 use crate::tree::intrinsic::{Instruction, InstructionSet, Output, Style, Word};
 use crate::tree::{Expr, ExprId, ExprKind, Signature, is_payload};
@@ -68,6 +69,8 @@ impl Lowerer<'_> {
                 let [to, from] = [arguments[usize::from(at)], arguments[arguments.len() - 1]];
                 let value = if instruction.style.contains(Style::SATURATES) {
                     self.saturate(operands[0], self.argument_type(from), self.argument_type(to))
+                } else if instruction.style.contains(Style::TRANSPOSES) {
+                    self.transpose(operands[0], self.argument_type(from), self.argument_type(to))
                 } else {
                     self.apply(form, self.argument_type(to), &operands)?
                 };
@@ -125,14 +128,14 @@ impl Lowerer<'_> {
                 let pointer =
                     inputs(&self.function, part, Op::Load).and_then(|it| it[0].as_value());
                 if let (Some(pointer), Some(kind)) = (pointer, kind) {
-                    self.decorate(pointer, kind);
+                    self.decorate(pointer, kind as u32);
                 }
             }
         }
     }
 
-    fn decorate(&mut self, value: Value, kind: DecorationKind) {
-        let decoration = Decoration::new(None, kind, &[]);
+    fn decorate(&mut self, value: Value, kind: u32) {
+        let decoration = Decoration { member: None, kind, operands: [].into(), is_string: false };
         self.annotate(value, |notes| {
             if !notes.decorations.contains(&decoration) {
                 notes.decorations.push(decoration);
@@ -271,11 +274,40 @@ impl Lowerer<'_> {
     }
 
     fn saturate(&mut self, value: Operand, from: Type, to: Type) -> Operand {
+        let kind = DecorationKind::SaturatedToLargestFloat8NormalConversionEXT;
+        self.decorated_conversion(value, from, to, kind as u32)
+    }
+
+    fn transpose(&mut self, value: Operand, from: Type, to: Type) -> Operand {
+        // A change of sign is a second instruction, which must not transpose again.
+        let turned = match (self.types.component(from), self.types.component(to)) {
+            (Some(source), Some(target)) if source.is_integer() && target.is_integer() => {
+                self.types.with_component(to, Scalar::integer(target.bits(), source.is_signed()))
+            }
+            _ => to,
+        };
+        let kind = newer::decoration::COOPERATIVE_MATRIX_TRANSPOSE_EXT;
+        let value = self.decorated_conversion(value, from, turned, kind);
+        self.convert(value, turned, to)
+    }
+
+    fn decorated_conversion(&mut self, value: Operand, from: Type, to: Type, kind: u32) -> Operand {
+        self.note_conversion(from, to);
         let converted = self.convert(value, from, to);
         if let Operand::Value(converted) = converted {
-            self.decorate(converted, DecorationKind::SaturatedToLargestFloat8NormalConversionEXT);
+            self.decorate(converted, kind);
         }
         converted
+    }
+
+    /// Changing the use of a cooperative matrix has a capability in each of two extensions.
+    pub(in crate::lower) fn note_conversion(&mut self, from: Type, to: Type) {
+        if self.types.changes_use(from, to) {
+            self.need_always(Need::Capability(match self.settings.portable_matrices {
+                true => newer::capability::COOPERATIVE_MATRIX_CONVERSIONS_EXT,
+                false => Capability::CooperativeMatrixConversionsNV as u32,
+            }));
+        }
     }
 
     pub(super) fn declared_instruction(

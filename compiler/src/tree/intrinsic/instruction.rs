@@ -85,6 +85,8 @@ bitflags::bitflags! {
         const SATURATES = 1 << 4;
         /// It takes 16-bit floats only under AMD's extension.
         const AMD_HALF = 1 << 5;
+        /// A conversion of a cooperative matrix that swaps its rows and columns.
+        const TRANSPOSES = 1 << 6;
     }
 }
 

@@ -137,7 +137,11 @@ impl Checker<'_> {
             return self.wrong_argument(ty, from, token);
         }
         if source.arguments != target.arguments {
-            let gate = Gate::extension(&[NV_cooperative_matrix2]);
+            if !self.may_change_use(from, ty) {
+                return self.wrong_argument(ty, from, token);
+            }
+            let gate =
+                Gate::extension(&[NV_cooperative_matrix2, EXT_cooperative_matrix_maintenance1]);
             self.require(gate, Subject::Phrase("changing a cooperative matrix's use"), token);
         }
         let operation = if from == ty { Operation::Construct } else { Operation::Convert };

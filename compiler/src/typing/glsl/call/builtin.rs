@@ -97,7 +97,7 @@ impl Checker<'_> {
             Rule::MatrixMultiply => self.check_matrix_multiply(call),
             Rule::MatrixReduce => self.check_matrix_reduce(call),
             Rule::MatrixPerElement => self.check_per_element(call),
-            Rule::MatrixTranspose => self.check_matrix_transpose(call),
+            Rule::MatrixTranspose { may_give_a } => self.check_matrix_transpose(may_give_a, call),
             Rule::VectorMultiply => self.check_vector_multiply(call),
             Rule::VectorOuterProduct => self.check_outer_product(call),
             Rule::ArrayCast | Rule::SubArray => self.check_array_pair(overload.row.rule, call),

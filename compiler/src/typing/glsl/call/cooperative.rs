@@ -51,6 +51,11 @@ impl<'a> Checker<'a> {
         self.known_type_argument(matrix, USE).is_some_and(|given| given != wanted)
     }
 
+    /// A use changes only from or to that of an accumulator.
+    pub(in crate::typing::glsl) fn may_change_use(&self, from: Type, to: Type) -> bool {
+        !(self.lacks_use(from, ACCUMULATOR) && self.lacks_use(to, ACCUMULATOR))
+    }
+
     /// Reports the first rule that is broken.
     pub(super) fn check_rules<const N: usize>(&mut self, call: &Call, rules: [(bool, &str); N]) {
         if let Some((_, rule)) = rules.into_iter().find(|rule| rule.0) {
@@ -264,13 +269,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn check_matrix_transpose(&mut self, call: &Call) {
+    pub(super) fn check_matrix_transpose(&mut self, may_give_a: bool, call: &Call) {
         let (result, matrix) = (call.types[0], call.types[1]);
         self.check_rules(call, [
+            (self.lacks_use(matrix, ACCUMULATOR), "the matrix must be an accumulator"),
+            (!may_give_a && self.lacks_use(result, USE_B), "the result must be of use B"),
             (
-                self.lacks_use(matrix, ACCUMULATOR) || self.lacks_use(result, USE_B),
-                "it turns an accumulator into a matrix of use B",
+                self.lacks_use(result, USE_A) && self.lacks_use(result, USE_B),
+                "the result must be of use A or B",
             ),
+            (self.differ((result, SCOPE), (matrix, SCOPE)), "both matrices must have one scope"),
             (
                 self.differ((result, ROWS), (matrix, COLUMNS)) || self.differ((result, COLUMNS), (matrix, ROWS)),
                 "the rows of the result must be the columns of the matrix, and its columns the rows",
