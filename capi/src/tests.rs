@@ -136,3 +136,13 @@ fn a_wrong_setting_fails_the_compile() {
     let messages = cold("void main() {}", Some(&options)).messages;
     assert_eq!(messages, "error: the set and binding of `t1` must be numbers\n");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_program_keeps_its_huge_pages() {
+    let setting = |process: u32| {
+        let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+        status.lines().find(|line| line.starts_with("THP_enabled")).map(str::to_owned)
+    };
+    assert_eq!(setting(std::process::id()), setting(std::os::unix::process::parent_id()));
+}
