@@ -9,6 +9,9 @@ use std::ops::Range;
 /// The most bytes that are shown of a location, and on each side of it.
 const REACH: usize = 400;
 
+/// How many lines miette shows on each side.
+const LINES: usize = 1;
+
 #[derive(Debug)]
 pub struct Window {
     name: String,
@@ -27,16 +30,19 @@ impl Window {
         let to = file.floor_char_boundary(span.end.clamp(from, from + REACH));
         let near = file.floor_char_boundary(from.saturating_sub(REACH));
         // Whole lines, unless the location's own is too long.
-        let start = match file[near..from].find('\n') {
-            Some(newline) if near > 0 => near + newline + 1,
-            _ => near,
-        };
+        let earlier = || file[near..from].rmatch_indices('\n').map(|(at, _)| near + at + 1);
+        let start = earlier()
+            .nth(LINES)
+            .or_else(|| earlier().next_back().filter(|_| near > 0))
+            .unwrap_or(near);
+        let far = file.floor_char_boundary(to + REACH);
+        let end = file[to..far].match_indices('\n').nth(LINES).map_or(far, |(at, _)| to + at + 1);
         let before = &file.as_bytes()[..start];
         let is_lone_return = |&at: &usize| file.as_bytes().get(at + 1) != Some(&b'\n');
         let returns = memchr::memchr_iter(b'\r', before).filter(is_lone_return).count();
         Window {
             name,
-            text: harmless(&file[start..file.floor_char_boundary(to + REACH)]),
+            text: harmless(&file[start..end]),
             span: from - start..to - start,
             line: memchr::memchr_iter(b'\n', before).count() + returns,
             column: start - memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1),

@@ -75,10 +75,22 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         })
         // Tables have a row for each overload.
         .filter(|&other| std::mem::replace(&mut last, other) != other && other != name)
+        .filter(|other| lost_letters(name, other).max(lost_letters(other, name)) <= edits)
         .map(|other| (distance(other), other))
         .filter(|&(distance, _)| distance <= edits)
         .min()
         .map(|(_, other)| other)
+}
+
+/// How many letters of `text`, counting repeats, `other` has no match for.
+fn lost_letters(text: &str, other: &str) -> usize {
+    let (mut spare, kind) = ([0usize; 32], |letter: u8| usize::from(letter % 32));
+    other.bytes().for_each(|letter| spare[kind(letter)] += 1);
+    let is_lost = |&letter: &u8| {
+        let left = &mut spare[kind(letter)];
+        std::mem::replace(left, left.saturating_sub(1)) == 0
+    };
+    text.bytes().filter(is_lost).count()
 }
 
 /// Declares a stage's problems: a constructor for each row, named by its code.

@@ -14,7 +14,7 @@ mod token;
 pub use directive::{DIRECTIVES, Directive, DirectiveKind, Fault};
 pub use escape::unescape;
 pub use number::{BadNumber, Number};
-pub use position::Layout;
+pub use position::{Cursor, Layout};
 pub use scan::single;
 pub use token::{Class, Token, TokenFilter};
 
@@ -64,7 +64,7 @@ pub fn layout(db: &dyn Db, file: File) -> Layout {
     let text = file.content(db).text.clone().unwrap_or_default();
     let joined = lex(db, file).as_ref().map_or(&[][..], |lexed| &lexed.spans.0);
     let spans = Spliced::new(&text).source_spans(joined);
-    db.files().charge(16 * spans.len());
+    db.files().charge(9 * spans.len());
     Layout::new(text.clone(), spans)
 }
 

@@ -31,8 +31,10 @@ impl<'a> Spliced<'a> {
     }
 
     /// Where stretches of the joined text stand in the source.
-    pub fn source_spans(&self, spans: &[Range<u32>]) -> Vec<Range<u32>> {
-        let mut spans = spans.to_vec();
+    pub fn source_spans(&self, joined: &[Range<u32>]) -> Vec<Range<u32>> {
+        // With room for the end of the file.
+        let mut spans = Vec::with_capacity(joined.len() + 1);
+        spans.extend_from_slice(joined);
         if !self.joins.is_empty() {
             let moved = |offset: u32| self.source_offset(offset as usize) as u32;
             spans.iter_mut().for_each(|span| *span = moved(span.start)..moved(span.end - 1) + 1);

@@ -179,7 +179,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
 
     fn put_line(&mut self, at: T) {
         if self.require_trace() {
-            let line = self.record.line(self.db, at.spot()).0;
+            let line = self.record.line(self.db, at.spot());
             self.out.push(at.with(self.number(line)));
         }
     }

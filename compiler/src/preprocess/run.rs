@@ -412,7 +412,7 @@ impl<'db, T: Carried> Preprocessor<'db, T> {
                 self.stop(spot, problems::unclosed_comment());
             }
             Fault::MissingEndif => {
-                let line = if T::TRACED { self.record.line(self.db, spot).0 } else { 0 };
+                let line = if T::TRACED { self.record.line(self.db, spot) } else { 0 };
                 self.report(source.spot(tokens.len() as u32), problems::missing_endif(text, line));
             }
             Fault::Unmatched => self.report(spot, problems::unmatched_directive(text)),

@@ -47,9 +47,9 @@ impl Writer<'_> {
     }
 
     fn token(&mut self, token: Token, spot: Spot) {
-        let column = self.move_to(spot);
-        let spaces =
-            self.previous.map_or(column as usize - 1, |last| is_spaced(last, token).into());
+        self.move_to(spot);
+        let indent = || self.trace.record.column(self.trace.db, spot) as usize - 1;
+        let spaces = self.previous.map_or_else(indent, |last| is_spaced(last, token).into());
         self.text.extend(std::iter::repeat_n(' ', spaces.min(80)));
         self.text.push_str(token.spelling(&self.trace.db.store().types.symbols));
         self.previous = Some(token);
@@ -62,10 +62,10 @@ impl Writer<'_> {
         }
     }
 
-    /// Goes to the file and line of a token, and gives its column.
-    fn move_to(&mut self, spot: Spot) -> u32 {
+    /// Goes to the file and line of a token.
+    fn move_to(&mut self, spot: Spot) {
         let Trace { db, record, version, .. } = self.trace;
-        let (file, (line, column)) = (record.file_name(*db, spot), record.line(*db, spot));
+        let (file, line) = (record.file_name(*db, spot), record.line(*db, spot));
         let is_new_file = match &self.file {
             Some(current) => *current != file,
             None => file != record.file_name(*db, Spot::default()),
@@ -73,7 +73,7 @@ impl Writer<'_> {
         // The rest of a macro's body stays on the line of an argument that came later.
         let is_body = record.site(spot) != spot && self.previous.is_some();
         if !is_new_file && (line == self.line || (is_body && line < self.line)) {
-            return column;
+            return;
         }
         self.end_line();
         let number = line.saturating_sub((!version.is_es() && version.number < 330).into());
@@ -89,7 +89,6 @@ impl Writer<'_> {
             self.text.push_str(&format!("#line {number}\n"));
         }
         self.line = line;
-        column
     }
 }
 

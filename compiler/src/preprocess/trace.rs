@@ -4,7 +4,7 @@ use super::run::{Carried, MAX_PROBLEMS, Preprocessor, Report};
 use super::{Positions, TokenPosition, cut};
 use crate::base::{Place, Problem};
 use crate::diagnostic::{Diagnostic, Location};
-use crate::lex::{self, Layout, Token};
+use crate::lex::{self, Cursor, Layout, Token};
 use crate::options::Version;
 use crate::source::{Db, EntryId};
 use indexmap::IndexMap;
@@ -78,6 +78,10 @@ struct LineMark {
     rename: Option<Rename>,
 }
 
+fn shifted(line: u32, mark: Option<&LineMark>) -> u32 {
+    mark.map_or(line, |mark| (i64::from(line) + mark.shift).clamp(0, i32::MAX.into()) as u32)
+}
+
 #[derive(Clone)]
 pub enum Rename {
     Number(u32),
@@ -108,7 +112,7 @@ impl Record {
 
     /// Gives a number to the line after that of `last`.
     pub fn renumber(&mut self, db: &dyn Db, last: Spot, next_line: i64, rename: Option<Rename>) {
-        let shift = next_line - 1 - i64::from(self.layout(db, last).line_and_column(last.token).0);
+        let shift = next_line - 1 - i64::from(self.layout(db, last).line(last.token));
         if let FrameKind::Inclusion { marks, .. } = &mut self.frames[last.frame.0 as usize].kind {
             let rename = rename.or_else(|| marks.last()?.rename.clone());
             marks.push(LineMark { after: last.token, shift, rename });
@@ -136,16 +140,16 @@ impl Record {
         marks[..marks.partition_point(|mark| mark.after < spot.token)].last()
     }
 
-    fn own_line(&self, layout: &Layout, spot: Spot) -> (u32, u32) {
-        let (line, column) = layout.line_and_column(spot.token);
-        let line = i64::from(line) + self.mark(spot).map_or(0, |mark| mark.shift);
-        (line.clamp(0, i32::MAX.into()) as u32, column)
+    /// The line of a token's site.
+    pub fn line(&self, db: &dyn Db, spot: Spot) -> u32 {
+        let site = self.site(spot);
+        shifted(self.layout(db, site).line(site.token), self.mark(site))
     }
 
-    /// The line and column of a token's site.
-    pub fn line(&self, db: &dyn Db, spot: Spot) -> (u32, u32) {
+    /// The column of a token's site.
+    pub fn column(&self, db: &dyn Db, spot: Spot) -> u32 {
         let site = self.site(spot);
-        self.own_line(self.layout(db, site), site)
+        self.layout(db, site).line_and_column(site.token, &mut Cursor::default()).1
     }
 
     fn renamed(&self, spot: Spot) -> Option<&Arc<str>> {
@@ -171,11 +175,11 @@ impl Record {
 
     fn location(&self, db: &dyn Db, spot: Spot) -> Location {
         let layout = self.layout(db, spot);
-        let (line, column) = self.own_line(layout, spot);
+        let (line, column) = layout.line_and_column(spot.token, &mut Cursor::default());
         Location {
             path: db.files()[self.frame(spot).entry].typed.clone(),
             renamed: self.renamed(spot).cloned(),
-            line,
+            line: shifted(line, self.mark(spot)),
             column,
             text: layout.text.clone(),
             span: layout.span(spot.token),
@@ -270,16 +274,17 @@ impl<'db> Trace<'db> {
         if record.frames.is_empty() {
             return Positions::default();
         }
-        let mut current = ((FrameId(0), None), file_of(Spot::default()));
+        let (mut stretch, mut cursor) = ((FrameId(0), None), Cursor::default());
+        let (mut file, mut layout) = file_of(Spot::default());
         let mut position = |traced: &Traced| {
             let site = record.site(traced.spot);
-            let stretch = (site.frame, record.mark(site).map(|mark| mark.after));
-            if current.0 != stretch {
-                current = (stretch, file_of(site));
+            let mark = record.mark(site);
+            let own = (site.frame, mark.map(|mark| mark.after));
+            if stretch != own {
+                (stretch, cursor, (file, layout)) = (own, Cursor::default(), file_of(site));
             }
-            let (file, layout) = current.1;
-            let (line, column) = record.own_line(layout, site);
-            TokenPosition { file, line, column }
+            let (line, column) = layout.line_and_column(site.token, &mut cursor);
+            TokenPosition { file, line: shifted(line, mark), column }
         };
         let items = self.item_starts.windows(2).map(|item| &self.tokens[item[0]..item[1]]);
         let items = items.map(|item| item.iter().map(&mut position).collect()).collect();

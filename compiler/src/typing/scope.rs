@@ -25,6 +25,11 @@ impl Scopes {
         Scopes { latest, entries: Vec::with_capacity(names), starts: Vec::new() }
     }
 
+    pub fn reserve(&mut self, names: usize) {
+        self.latest.reserve(names);
+        self.entries.reserve(names);
+    }
+
     pub fn is_global(&self) -> bool {
         self.starts.is_empty()
     }

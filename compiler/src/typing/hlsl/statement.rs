@@ -34,6 +34,7 @@ impl<'a> Checker<'a> {
         let syntax = self.syntax;
         match syntax.stmts[id].kind {
             s::StmtKind::Block { statements, .. } => {
+                self.statements.reserve(statements.len());
                 syntax.stmt_lists[statements].iter().for_each(|&inner| self.statement(inner, &[]));
             }
             _ => self.statement(id, &[]),

@@ -1,7 +1,7 @@
 //! Functions and methods.
 
 use super::flags_of;
-use crate::base::{Arena, Id, Symbol};
+use crate::base::{Arena, Id, Lists, Symbol};
 use crate::hlsl::entity::{CONVERSION, DefaultArgument, Entity, Function, Parameter};
 use crate::hlsl::types::{Component, Shape, Ty};
 use crate::hlsl::words::Words;
@@ -37,11 +37,16 @@ impl<'a> Checker<'a> {
         let Some(body) = syntax.body else { return };
         // Default arguments may have left locals, and the parameters must come first.
         let parts = (self.parse)(self.here.origin).parts.len();
+        let (exprs, locals) = (self.syntax.exprs.len() / parts, self.syntax.types.len() / parts);
         self.out.body = Body {
-            exprs: Arena::with_capacity(2 * self.syntax.exprs.len() / parts),
+            exprs: Arena::with_capacity(exprs + exprs / 2),
+            lists: Lists::with_capacity(exprs + exprs / 4),
+            locals: Arena::with_capacity(locals),
             ..Body::default()
         };
-        (self.local_types, self.literals, self.virtuals) = Default::default();
+        (self.local_types, self.literals, self.virtuals) =
+            (Vec::with_capacity(locals), Vec::with_capacity(exprs / 6), Default::default());
+        self.locals.reserve(locals);
         self.is_precise = syntax.modifiers.words.contains(Words::PRECISE);
         self.function = Some(function);
         self.locals.enter();
