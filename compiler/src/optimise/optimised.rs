@@ -1,7 +1,7 @@
 //! An optimised function, with what its callers and its module need to know of it.
 
 use super::context::Context;
-use crate::ir::{Function, Global, Globals, Operand};
+use crate::ir::{Block, Function, Global, Globals, Operand};
 use crate::spirv::Op;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -11,8 +11,7 @@ pub struct Optimised {
     pub function: Arc<Function>,
     /// The size of its blocks in a module.
     pub words: usize,
-    /// Its only return ends its last block, which is in no construct.
-    pub has_one_exit: bool,
+    pub exits: Exits,
     /// The global variables that it names.
     pub variables: Vec<Global>,
     /// The functions that it still names.
@@ -29,7 +28,7 @@ impl Optimised {
         let Mentions { variables, functions } = Mentions::of(cx.globals, &function);
         Optimised {
             words: function.order.iter().map(|&block| function.words(block)).sum(),
-            has_one_exit: has_one_exit(&function),
+            exits: Exits::of(&function),
             variables,
             callees: functions
                 .iter()
@@ -40,9 +39,29 @@ impl Optimised {
     }
 }
 
-fn has_one_exit(function: &Function) -> bool {
-    let Some((&last, others)) = function.order.split_last() else { return false };
-    function.returns(last) && !others.iter().any(|&block| function.returns(block))
+/// The ways out of a function, which decide where it can be inlined.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exits {
+    /// Only the return that ends its last block, which is in no construct.
+    Return,
+    /// That, and instructions such as `OpKill`.
+    ReturnOrStop,
+    /// It never returns.
+    Stop,
+    Other,
+}
+
+impl Exits {
+    fn of(function: &Function) -> Exits {
+        let Some((&last, others)) = function.order.split_last() else { return Exits::Other };
+        let stops = |&block: &Block| function.successors(block).next().is_none();
+        match function.returns(last) {
+            _ if others.iter().any(|&block| function.returns(block)) => Exits::Other,
+            true if others.iter().any(stops) => Exits::ReturnOrStop,
+            true => Exits::Return,
+            false => Exits::Stop,
+        }
+    }
 }
 
 /// The functions that `roots` lead to, themselves included, in the order of first mention.

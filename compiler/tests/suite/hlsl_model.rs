@@ -139,3 +139,15 @@ fn samplers_can_be_combined_away_in_both_languages() {
         assert!(!has(&assembly, "OpTypeSampler") && !has(&assembly, "= OpSampledImage"));
     }
 }
+
+#[test]
+fn a_point_s_size_takes_no_location_in_a_pixel_shader() {
+    let source = r#"struct Point {
+            float shade : SHADE;
+            [[vk::builtin("PointSize")]] float size : PSIZE;
+            float depth : DEPTH;
+        };
+        float4 main(Point dot) : SV_Target { return dot.shade * dot.depth; }"#;
+    let assembly = assembly_with(source, &pixel());
+    assert!(has(&assembly, "%in_var_DEPTH Location 1") && !has(&assembly, "PSIZE"), "{assembly}");
+}

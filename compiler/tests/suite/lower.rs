@@ -131,7 +131,7 @@ fn portable_cooperative_matrices_need_nothing_of_a_vendor() {
     let options = options(|o| o.target = Target::vulkan(3));
     for (statement, instruction) in [
         ("coopMatReduceEXT(sum, sum, gl_CooperativeMatrixReduceRowEXT, add)", "MatrixReduce"),
-        ("coopMatPerElementEXT(sum, sum, each)", "MatrixPerElementOp"),
+        ("coopMatPerElementEXT(sum, sum, each)", "MatrixPerElementOpNV"),
         ("coopMatGetCoordinateEXT(sum, 1)", "MatrixGetCoordinateEXT %"),
         ("coopmat<uint, 3, 8, 16, gl_MatrixUseAccumulator>(turned)", "MatrixConvert"),
         ("coopMatTransposeEXT(turned, sum)", "ConvertFToU"),

@@ -4,8 +4,9 @@
 use crate::ir::{Block, Function, Global, Marks, Notes, Operand, Value};
 use crate::optimise::context::Context;
 use crate::optimise::copy::Copier;
-use crate::optimise::optimised::Optimised;
+use crate::optimise::optimised::{Exits, Optimised};
 use crate::spirv::Op;
+use crate::types::Scalar;
 use rspirv::spirv::FunctionControl;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -45,12 +46,27 @@ pub fn inline(cx: &Context, function: &mut Function, callees: &FxHashMap<Global,
             inliner.function.merge(block).and_then(|(merge, target)| Some((target?, merge)));
         loops.extend(heads);
         continuing += usize::from(loops.last().is_some_and(|&(target, _)| target == block));
-        // A loop's header must stay one block, and its continue construct must have one way out.
-        inliner.visit(block, heads.is_none() && continuing == 0);
+        let site = match (heads, continuing) {
+            (Some(_), _) => Site::Whole,
+            (None, 0) => Site::Free,
+            (None, _) if cx.settings.legalises => Site::Continuing,
+            (None, _) => Site::Whole,
+        };
+        inliner.visit(block, site);
     }
     if cx.settings.legalises {
         function.repeat_sampled_images();
     }
+}
+
+/// What may take the place of a call.
+#[derive(Clone, Copy)]
+enum Site {
+    Free,
+    /// A loop's continue construct must have one way out.
+    Continuing,
+    /// It must stay one block, as a loop's header must.
+    Whole,
 }
 
 struct Inliner<'a> {
@@ -68,7 +84,7 @@ impl<'a> Inliner<'a> {
         self.callees.get(&name?[0].as_global()?)
     }
 
-    fn visit(&mut self, block: Block, may_split: bool) {
+    fn visit(&mut self, block: Block, site: Site) {
         self.function.order.push(block);
         let insts = &self.function.blocks[block].insts;
         if !insts.iter().any(|&value| self.function.is(value, Op::FunctionCall)) {
@@ -89,8 +105,12 @@ impl<'a> Inliner<'a> {
             };
             let body = &callee.optimised.function;
             let arguments = self.arguments(current, value, body);
-            if self.decide(callee, may_split && sampled.is_none_or(|at| at > position)) {
-                current = self.splice(current, value, body, &arguments);
+            let site = if sampled.is_some_and(|at| at < position) { Site::Whole } else { site };
+            if self.decide(callee, site) {
+                current = match callee.optimised.exits {
+                    Exits::Stop => self.splice_dead_end(current, value, body, &arguments),
+                    _ => self.splice(current, value, body, &arguments),
+                };
                 if let Some(line) = line {
                     let again = self.function.insts.push(self.function.insts[line]);
                     self.function.blocks[current].insts.push(again);
@@ -107,11 +127,17 @@ impl<'a> Inliner<'a> {
         }
     }
 
-    fn decide(&mut self, callee: &Callee, may_split: bool) -> bool {
-        let Optimised { function: body, words, has_one_exit, .. } = &*callee.optimised;
+    fn decide(&mut self, callee: &Callee, site: Site) -> bool {
+        let Optimised { function: body, words, exits, .. } = &*callee.optimised;
         let is_forbidden = self.cx.settings.keeps_frames
             || body.control & FunctionControl::DONT_INLINE.bits() != 0;
-        if is_forbidden || !has_one_exit || !may_split && body.order.len() > 1 {
+        let fits = match (exits, site) {
+            (Exits::Return, Site::Whole) => body.order.len() == 1,
+            (Exits::Return, _) | (Exits::ReturnOrStop, Site::Free) => true,
+            (Exits::Stop, Site::Free) => self.cx.settings.legalises,
+            _ => false,
+        };
+        if is_forbidden || !fits {
             return false;
         }
         if self.cx.settings.legalises {
@@ -153,6 +179,45 @@ impl<'a> Inliner<'a> {
         body: &Function,
         arguments: &[Operand],
     ) -> Block {
+        let last = self.copy_body(block, body, arguments);
+        let exit = self.function.blocks[last].insts.pop();
+        if let Some(&result) = exit.and_then(|exit| self.function.operands(exit).first()) {
+            self.function.rewrite(call, Op::CopyObject, &[result]);
+            self.function.blocks[last].insts.push(call);
+        }
+        last
+    }
+
+    /// The same for a body that never returns. It is put under `if (true)`, so that the rest of the
+    /// caller has a way in until that is folded.
+    fn splice_dead_end(
+        &mut self,
+        block: Block,
+        call: Value,
+        body: &Function,
+        arguments: &[Operand],
+    ) -> Block {
+        let [first, rest] = [(); 2].map(|()| self.function.new_block(Vec::new()));
+        let globals = self.cx.globals;
+        let always = globals.scalar_constant(globals.scalar_type(Scalar::Bool), Scalar::Bool, 1);
+        let merge = [rest.into(), Operand::Literal(0)];
+        let branch = [always.into(), first.into(), rest.into()];
+        for (op, operands) in [(Op::SelectionMerge, &merge[..]), (Op::BranchConditional, &branch)] {
+            let value = self.function.create(op, None, operands);
+            self.function.blocks[block].insts.push(value);
+        }
+        self.function.order.push(first);
+        self.copy_body(first, body, arguments);
+        self.function.order.push(rest);
+        if let Some(ty) = self.cx.result_type(body) {
+            self.function.rewrite(call, Op::CopyObject, &[self.cx.undefined(ty)]);
+            self.function.blocks[rest].insts.push(call);
+        }
+        rest
+    }
+
+    /// Continues `block` with a copy of `body`, and gives the last block of the copy.
+    fn copy_body(&mut self, block: Block, body: &Function, arguments: &[Operand]) -> Block {
         let mut copier = Copier::from(body);
         for (&parameter, &argument) in body.parameters.iter().zip(arguments) {
             let inst = &body.insts[parameter];
@@ -174,15 +239,8 @@ impl<'a> Inliner<'a> {
         self.function.blocks[block].insts.extend(first);
         self.function.rename_predecessor(copier.block(entry), block);
         self.function.order.extend(rest.iter().map(|&block| copier.block(block)));
-
-        let last = rest.last().map_or(block, |&last| copier.block(last));
-        let exit = self.function.blocks[last].insts.pop();
-        if let Some(&result) = exit.and_then(|exit| self.function.operands(exit).first()) {
-            self.function.rewrite(call, Op::CopyObject, &[result]);
-            self.function.blocks[last].insts.push(call);
-        }
         self.inherit_needs(body);
-        last
+        rest.last().map_or(block, |&last| copier.block(last))
     }
 
     fn inherit_needs(&mut self, body: &Function) {

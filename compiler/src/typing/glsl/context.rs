@@ -39,6 +39,7 @@ pub const EXPLICIT_TYPES: [Extension; 8] = [
 ];
 
 const OBSERVED_BY_EXPRESSIONS: Extensions = Extensions::of(&[
+    EXT_shader_64bit_indexing,
     EXT_shader_explicit_arithmetic_types,
     EXT_shader_implicit_conversions,
     EXT_uniform_buffer_unsized_array,

@@ -43,6 +43,8 @@ impl<'a> Checker<'a> {
             match interface.leaves[at].system {
                 _ if interface.leaves[at].slot.is_some() => {}
                 Some(system) => self.declare_builtin(interface, at, system),
+                // One struct often serves two stages, and a pixel shader cannot read a point's size.
+                None if interface.leaves[at].io.builtin.is_some() && !self.follows_glslang() => {}
                 None => {
                     interface.leaves[at].slot =
                         self.declare_located(interface, at, &mut next_locations)
