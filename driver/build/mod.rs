@@ -169,6 +169,7 @@ impl Builder {
             }
             !observer.interrupts()
         };
+        self.store.make_folder();
         if !self.take_turn(keeps_waiting) {
             return Pass { is_interrupted: true, ..pass };
         }

@@ -145,6 +145,20 @@ fn the_watched_folder_can_be_deleted_with_its_outputs_and_made_again() {
 
 #[cfg(unix)]
 #[test]
+fn saving_the_state_does_not_bring_a_removed_folder_back() {
+    let tree = tree();
+    let mut watcher = tree.watch("s");
+    save(&tree, "s/a.frag", &fragment("", "2.0"));
+    watcher.line(|line| line["type"] == "summary");
+    tree.rename("s", "old");
+    watcher.line(|line| line["code"] == "cannot_read");
+    watcher.signal("TERM");
+    watcher.finish();
+    assert!(!tree.has("s"));
+}
+
+#[cfg(unix)]
+#[test]
 fn the_watched_folder_can_be_a_link_that_comes_to_lead_elsewhere() {
     let tree = tree();
     tree.write("next/c.frag", fragment("", "2.0"));

@@ -28,6 +28,8 @@ pub struct Store {
     needs_sweep: bool,
     /// The journal, while it is our turn.
     journal: Option<File>,
+    /// Why the state's folder could not be made.
+    folder_error: Option<io::Error>,
 }
 
 impl Store {
@@ -72,13 +74,17 @@ impl Store {
         self.journal.is_some()
     }
 
+    /// Only a build makes the folder. Saving alone would bring back a tree that has been removed.
+    pub fn make_folder(&mut self) {
+        self.folder_error = fs::create_dir_all(file::folder_of(&self.path)).err();
+    }
+
     /// Takes the lock, unless `keeps_waiting` says no while another process has it. A folder that
     /// cannot be written, or a file system without locks, holds nobody up.
     pub fn take_turn(&mut self, mut keeps_waiting: impl FnMut() -> bool) -> bool {
         let path = self.journal_path();
-        let open =
-            || File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let Ok(journal) = file::in_its_folder(&path, open) else { return true };
+        let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let Ok(journal) = opened else { return true };
         while let Err(TryLockError::WouldBlock) = journal.try_lock() {
             if !keeps_waiting() {
                 return false;
@@ -125,7 +131,13 @@ impl Store {
         let hash = xxh3_64(&bytes[16..]);
         bytes[8..16].copy_from_slice(&hash.to_le_bytes());
         Draft::sweep(&self.path);
-        let file = file::in_its_folder(&self.path, || file::replace(&self.path, &bytes))?;
+        let file = match file::replace(&self.path, &bytes) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                state.is_unsaved = true;
+                return self.folder_error.take().map_or(Ok(()), Err);
+            }
+            replaced => replaced?,
+        };
         let stamp = Stamp::of(&file.metadata()?);
         (self.known.0, state.saved_at) = (Some(stamp), stamp.changed);
         self.journal.as_ref().map_or(Ok(()), |journal| journal.set_len(0))
