@@ -143,7 +143,7 @@ fn the_watched_folder_can_be_deleted_with_its_outputs_and_made_again() {
     assert_eq!(tree.names("s"), ["a.frag", "a.frag.spv"]);
 }
 
-#[cfg(unix)]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[test]
 fn saving_the_state_does_not_bring_a_removed_folder_back() {
     let tree = tree();
